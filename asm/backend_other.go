@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package asm
+
+const vectorName = "none"
+
+func hasVector() bool { return false }
