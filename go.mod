@@ -27,3 +27,5 @@ require (
 	github.com/prometheus/common v0.72.0 // indirect
 	github.com/prometheus/procfs v0.22.0 // indirect
 )
+
+tool google.golang.org/protobuf/cmd/protoc-gen-go
