@@ -1,1 +1,10 @@
-export {};
+// The shared client, as games see it. They import it as "morula", which is /morula.js in a browser.
+export { type Camera, ease } from "./draw/camera.ts";
+export { BLACK, type Color, colorOf, css, mix, WHITE } from "./draw/color.ts";
+export { drawGround } from "./draw/ground.ts";
+export type { Painter } from "./draw/painter.ts";
+export type { Particles } from "./draw/particles.ts";
+export { Picture } from "./draw/picture.ts";
+export type { Theme } from "./draw/themes.ts";
+export type { Figure, Game, Key, Pointer, Stage, Status, View } from "./game.ts";
+export { type Catalogue, type Catalogues, formatDuration, type Translate } from "./text/translate.ts";

@@ -1,0 +1,46 @@
+import { Picture } from "./picture.ts";
+
+const FONT = '700 100px system-ui, "Segoe UI", "Noto Sans", sans-serif';
+/** A line's height and its side margins in the font's pixels, with room for the outline, accents and tall scripts. */
+const LINE = 150;
+const MARGIN = 14;
+const MOST_TEXTS = 4096;
+
+/** A line's height over the height of its letters. */
+export const LINE_HEIGHT = LINE / 100;
+
+/** Makes and keeps pictures of text. The browser shapes each whole line, so every script draws correctly. */
+export class Lettering {
+  private readonly ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+  private readonly texts = new Map<string, Picture>();
+  /** Numbers change too often to keep, so they are put together from these. */
+  readonly digits = Array.from("0123456789", (digit) => this.make(digit));
+  /** The step from one digit to the next, over the height of the letters. */
+  readonly digitStep = this.ruler.measureText("0").width / 100 + 0.03;
+
+  picture(text: string): Picture {
+    let picture = this.texts.get(text);
+    if (!picture) {
+      if (this.texts.size === MOST_TEXTS) this.texts.clear();
+      picture = this.make(text);
+      this.texts.set(text, picture);
+    }
+    return picture;
+  }
+
+  private make(text: string): Picture {
+    this.ruler.font = FONT;
+    const aspect = (this.ruler.measureText(text).width + 2 * MARGIN) / LINE;
+    return new Picture((pen) => {
+      pen.scale(2 / LINE, 2 / LINE);
+      pen.font = FONT;
+      pen.textAlign = "center";
+      pen.lineJoin = "round";
+      pen.lineWidth = 17;
+      pen.strokeStyle = "#0b1020b8";
+      pen.fillStyle = "#fff";
+      pen.strokeText(text, 0, 35);
+      pen.fillText(text, 0, 35);
+    }, aspect);
+  }
+}

@@ -1,0 +1,101 @@
+// What a game's client implements. Its game.js has a Game as its default export, and the shared client does the
+// rest: menus, lobbies, keys, touch, chat, boards and the connection.
+import type { Painter } from "./draw/painter.ts";
+import type { Particles } from "./draw/particles.ts";
+import type { Picture } from "./draw/picture.ts";
+import type { Frame, Mirror, Rules } from "./netcode/index.ts";
+import type { Catalogues, Translate } from "./text/translate.ts";
+
+export interface Game {
+  /**
+   * The game's words by language. English is required, and fills any gap. The shared client looks for "title",
+   * "tagline", "key.NAME" for each key, "option.NAME" for each option, and "mode.NAME" if it is there.
+   */
+  catalogues: Catalogues;
+  /** The game's controls by name, in the order in which they are listed. Players can rebind them. */
+  keys: Record<string, Key>;
+  /** On a touch screen a stick moves the pointer. With this, the left half of the screen holds these keys instead. */
+  stick?: { up: string; down: string; left: string; right: string };
+  /** Switches that players find in the options, with their defaults. */
+  options?: Record<string, boolean>;
+  /** Whether players choose one of the server's skins. */
+  skins?: boolean;
+  /** The picture on the game's card on the front page, of aspect 2, over a dark ground. */
+  cover?: Picture;
+  /** Called for each world: on joining, at the start of each match, and for a replay. */
+  start(stage: Stage): View;
+}
+
+export interface Key {
+  /** The defaults, as KeyboardEvent.code, or "Mouse0" to "Mouse4". */
+  codes: string[];
+  /** The bits that it sets in an input's held while it is down. */
+  held?: number;
+  /** The action that a press sends, and its argument. */
+  action?: number;
+  arg?: number;
+  /** Gives it a button on a touch screen. The first is the biggest. */
+  touch?: boolean;
+  /** Hides and disables it in rooms whose settings have no use for it. */
+  when?(settings: Mirror["settings"]): boolean;
+}
+
+/** What the shared client lends a game. */
+export interface Stage {
+  /** The room as the client knows it: its settings, spec and players, and the viewer's own state. */
+  readonly mirror: Mirror;
+  readonly painter: Painter;
+  /** Drawn over the world after each frame. */
+  readonly particles: Particles;
+  /** Looks a message up in the game's catalogues, and then in the shared ones. */
+  readonly t: Translate;
+  /** The player's current choice for one of the game's options. */
+  option(name: string): boolean;
+  /** Returns a skin's picture once it has loaded. */
+  skin(name: string): Picture | undefined;
+  /** Shows a line of plain text for a few seconds. */
+  toast(text: string): void;
+}
+
+/** One world of a game, on the screen. */
+export interface View {
+  /** How the netcode predicts and blends this game. */
+  rules: Rules;
+  /** Sets an input's x and y from the pointer, before each frame. Without it they are the pointer's place in the world. */
+  aim?(pointer: Pointer, input: { x: number; y: number }): void;
+  /** Places painter.camera, and then draws the world. */
+  draw(frame: Frame, dtMs: number, nowMs: number): void;
+  /** Says how the viewer is doing. It is asked after each state. */
+  status(): Status;
+  /** Adds to the minimap, under the players' dots. The pen is in world units. */
+  drawMinimap?(pen: CanvasRenderingContext2D): void;
+}
+
+/** The mouse, or where a touch screen's stick points. */
+export interface Pointer {
+  /** Its place in the world. */
+  readonly x: number;
+  readonly y: number;
+  /** Its direction from the middle of the screen, in radians. It is kept when a stick is let go. */
+  readonly angle: number;
+}
+
+export interface Status {
+  /** In an open world, "dead" shows the death screen, from which the shared client spawns or spectates. */
+  life: "alive" | "dead" | "spectating";
+  /** The player whom a spectator follows. */
+  watched?: number;
+  /** Shown during play or, when dead, as the last life's statistics. */
+  figures: Figure[];
+  /** The player who ended the last life. */
+  killer?: number;
+}
+
+export interface Figure {
+  /** A key in the catalogues. */
+  label: string;
+  /** A number is rounded, and written in the player's language. */
+  value: number | string;
+  /** Adds a bar, filled from 0 to 1, as for health. */
+  fill?: number;
+}
