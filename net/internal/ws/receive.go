@@ -1,0 +1,191 @@
+package ws
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"time"
+)
+
+const (
+	// firstReadBytes holds several input messages. The buffer grows only as bytes arrive.
+	firstReadBytes = 256
+	// maxDiscardBytes bounds what is read from a peer that goes on sending after a close.
+	maxDiscardBytes = 1 << 20
+	// checkPeriod is how long after a read the connection is looked at again.
+	checkPeriod = 2 * time.Second
+)
+
+// inbox is the receiving side of a connection.
+type inbox struct {
+	buffer []byte // read from the socket, and parsed up to start
+	start  int
+	frames frameParser
+
+	handle     func(Message) bool
+	onReadable func(fd uintptr) bool // Conn.readDirect, bound once
+	paused     bool                  // handle asked to stop
+	deaf       bool                  // frames are no longer parsed
+	discarded  int
+	readErr    error
+
+	idleAt   time.Time // zero for never
+	heard    bool      // a message came since idleAt was set
+	checkDue bool      // the read deadline is the next check, not idleAt
+
+	one     Message
+	keepOne func(Message) bool
+}
+
+// Receive hands each message to handle, whose Data is good until the next one.
+// It returns nil when handle returns false, and may then be called again.
+// Otherwise it returns, once the socket is closed, why the connection ended:
+// a *CloseError, ErrIdle, ErrSlow or the network's error.
+func (c *Conn) Receive(handle func(Message) bool) error {
+	in := &c.in
+	in.handle, in.paused = handle, false
+	c.deliver()
+	for !in.paused {
+		err := c.read()
+		switch {
+		case errors.Is(err, os.ErrDeadlineExceeded):
+			c.checkIdle()
+		case err != nil:
+			c.abort(err)
+			return c.outcome()
+		case in.discarded > maxDiscardBytes:
+			return c.outcome()
+		}
+	}
+	return nil
+}
+
+// Read returns the next message, which is good until the next call. It costs
+// one more system call a message than Receive.
+func (c *Conn) Read() (Message, error) {
+	in := &c.in
+	if in.keepOne == nil {
+		in.keepOne = func(m Message) bool { in.one = m; return false }
+	}
+	if err := c.Receive(in.keepOne); err != nil {
+		return Message{}, err
+	}
+	return in.one, nil
+}
+
+func (c *Conn) outcome() error {
+	<-c.done
+	return c.cause // settled before done was closed
+}
+
+func (c *Conn) read() error {
+	if c.direct == nil {
+		n, err := c.conn.Read(c.in.space())
+		c.took(n)
+		if c.in.paused {
+			return nil // an error that came with the last bytes comes again
+		}
+		return err
+	}
+	if err := c.direct.raw.Read(c.in.onReadable); err != nil {
+		return err
+	}
+	return c.in.readErr
+}
+
+// readDirect reads once, and returns false to sleep until more arrives.
+//
+// A read that leaves room in the buffer has emptied the socket, so it saves the
+// second read that net.Conn makes only to be told so. That is sound only inside
+// one RawConn.Read, which forgets earlier wake-ups when it starts. An end of file
+// that came with the last bytes brings no wake-up of its own: the next check finds it.
+func (c *Conn) readDirect(fd uintptr) (stop bool) {
+	in := &c.in
+	space := in.space()
+	n, err := tryRead(fd, space)
+	if err != nil {
+		in.readErr = err
+		return true
+	}
+	c.took(n)
+	return in.paused || n == len(space) || in.discarded > maxDiscardBytes
+}
+
+// space returns room to read into, after the bytes that are not yet parsed.
+func (in *inbox) space() []byte {
+	if in.start > 0 {
+		in.buffer = in.buffer[:copy(in.buffer, in.buffer[in.start:])]
+		in.start = 0
+	}
+	if len(in.buffer) == cap(in.buffer) {
+		in.buffer = slices.Grow(in.buffer, len(in.buffer))
+	}
+	return in.buffer[len(in.buffer):cap(in.buffer)]
+}
+
+// took accounts for n bytes that were read into space.
+func (c *Conn) took(n int) {
+	if n == 0 {
+		return
+	}
+	in := &c.in
+	in.buffer = in.buffer[:len(in.buffer)+n]
+	if c.ending.Load() {
+		in.discarded += n
+	}
+	if !in.checkDue {
+		in.checkDue = true
+		period := checkPeriod
+		if c.config.IdleTimeout > 0 {
+			period = min(period, c.config.IdleTimeout/2)
+		}
+		_ = c.conn.SetReadDeadline(time.Now().Add(period)) // the next read reports a dead socket
+	}
+	c.deliver()
+}
+
+// deliver acts on the whole frames in the buffer.
+func (c *Conn) deliver() {
+	in := &c.in
+	for !in.paused && !in.deaf && in.start < len(in.buffer) {
+		next, size, violation := in.frames.next(in.buffer[in.start:], c.side, c.config.MaxMessageBytes)
+		if violation != nil {
+			c.fail(violation)
+		} else if size == 0 {
+			return
+		} else {
+			in.start += size
+			c.act(next)
+		}
+	}
+	if in.deaf {
+		in.start = len(in.buffer)
+	}
+}
+
+// SetIdleTimeout replaces Config.IdleTimeout, counting from now. Only the
+// receiving goroutine may call it.
+func (c *Conn) SetIdleTimeout(timeout time.Duration) {
+	c.config.IdleTimeout = timeout
+	c.in.heard = true
+	if !c.in.checkDue {
+		c.checkIdle()
+	}
+}
+
+// checkIdle runs at the read deadline. Moving that deadline at every message
+// would cost a clock reading and a timer update each time.
+func (c *Conn) checkIdle() {
+	in, now := &c.in, time.Now()
+	switch {
+	case c.config.IdleTimeout == 0 || c.ending.Load():
+		in.idleAt = time.Time{}
+	case in.heard:
+		in.idleAt = now.Add(c.config.IdleTimeout)
+	case !now.Before(in.idleAt):
+		in.idleAt = time.Time{}
+		c.close(CodeGoingAway, "idle for too long", ErrIdle)
+	}
+	in.heard, in.checkDue = false, false
+	_ = c.conn.SetReadDeadline(in.idleAt) // the next read reports a dead socket
+}

@@ -1,0 +1,13 @@
+//go:build !linux && !darwin
+
+package ws
+
+import "errors"
+
+const hasDirectCalls = false
+
+func limitUnsent(uintptr) {}
+
+func tryRead(uintptr, []byte) (int, error) { return 0, errors.ErrUnsupported }
+
+func tryWrite(uintptr, []byte) (int, error) { return 0, errors.ErrUnsupported }
