@@ -1,0 +1,126 @@
+// Package replay writes and verifies input logs, and reads GIF replays.
+//
+// An input log holds all that decided a world, so that it can be simulated
+// again to the same hash. docs/input-logs.md describes the format.
+package replay
+
+import (
+	"fmt"
+	"hash/crc32"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/morula-engine/morula/core"
+)
+
+const (
+	logFormat  = "morula-input-log"
+	logVersion = 1
+	// closed is the end mark of a log that holds its world's whole life.
+	closed = "closed"
+)
+
+// Header says which world an input log is of.
+type Header struct {
+	// Game and Simulation are the definition's Name and Version.
+	Game       string
+	Simulation int
+	Room, Mode string
+	// Values are the resolved settings.
+	Values  core.Values
+	Seed    uint64
+	Started time.Time
+}
+
+// headerLine is a log's first line.
+type headerLine struct {
+	Format     string `json:"format"`
+	Version    int    `json:"version"`
+	Game       string `json:"game"`
+	Simulation int    `json:"simulation"`
+	Room       string `json:"room"`
+	Mode       string `json:"mode"`
+	// Seed is quoted, since many JSON tools would round it.
+	Seed    uint64      `json:"seed,string"`
+	Started string      `json:"started"`
+	Values  core.Values `json:"values"`
+}
+
+// logLine is any later line. One of Join, Leave, Input, Step, Hash and End says which kind.
+type logLine struct {
+	Join   core.PlayerID `json:"join"`
+	Leave  core.PlayerID `json:"leave"`
+	Input  core.PlayerID `json:"input"`
+	X      float32       `json:"x"`
+	Y      float32       `json:"y"`
+	Held   uint8         `json:"held"`
+	Action core.Action   `json:"action"`
+	Arg    uint16        `json:"arg"`
+	Step   float64       `json:"step"`
+	Hash   string        `json:"hash"`
+	End    string        `json:"end"`
+	// Sum, on a hash or end line, is the CRC-32 of all earlier lines without their line ends.
+	Sum uint32 `json:"sum"`
+}
+
+// change returns the line's change, of kind 0 if it has none.
+func (l *logLine) change() core.Change {
+	switch {
+	case l.Join != 0:
+		return core.Change{Kind: core.ChangeJoin, Player: l.Join}
+	case l.Leave != 0:
+		return core.Change{Kind: core.ChangeLeave, Player: l.Leave}
+	case l.Input != 0:
+		return core.Change{Kind: core.ChangeInput, Player: l.Input, Input: core.Input{X: l.X, Y: l.Y, Held: l.Held, Action: l.Action, Arg: l.Arg}}
+	case l.Step > 0:
+		return core.Change{Kind: core.ChangeStep, DtMs: l.Step}
+	}
+	return core.Change{}
+}
+
+func appendChange(text []byte, c core.Change) []byte {
+	switch c.Kind {
+	case core.ChangeJoin:
+		text = appendWhole(text, `{"join":`, uint64(c.Player))
+	case core.ChangeLeave:
+		text = appendWhole(text, `{"leave":`, uint64(c.Player))
+	case core.ChangeInput:
+		text = appendWhole(text, `{"input":`, uint64(c.Player))
+		text = appendFloat32(text, `,"x":`, c.Input.X)
+		text = appendFloat32(text, `,"y":`, c.Input.Y)
+		text = appendWhole(text, `,"held":`, uint64(c.Input.Held))
+		text = appendWhole(text, `,"action":`, uint64(c.Input.Action))
+		text = appendWhole(text, `,"arg":`, uint64(c.Input.Arg))
+	case core.ChangeStep:
+		text = strconv.AppendFloat(append(text, `{"step":`...), c.DtMs, 'g', -1, 64)
+	}
+	return append(text, '}')
+}
+
+// appendWhole and appendFloat32 leave out a zero.
+func appendWhole(text []byte, key string, value uint64) []byte {
+	if value == 0 {
+		return text
+	}
+	return strconv.AppendUint(append(text, key...), value, 10)
+}
+
+func appendFloat32(text []byte, key string, value float32) []byte {
+	if math.Float32bits(value) == 0 {
+		return text
+	}
+	// The shortest form can round the wrong way when it is read as a float64 first. Nine digits cannot.
+	return strconv.AppendFloat(append(text, key...), float64(value), 'g', 9, 32)
+}
+
+func appendCheckpoint(text []byte, hash uint64, sum uint32) []byte {
+	text = strconv.AppendUint(append(text, `{"hash":"`...), hash, 16)
+	return append(appendWhole(append(text, '"'), `,"sum":`, uint64(sum)), '}')
+}
+
+func appendEnd(text []byte, reason string, sum uint32) []byte {
+	return fmt.Appendf(text, `{"end":%q,"sum":%d}`, reason, sum)
+}
+
+func addToSum(sum uint32, line []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, line) }
