@@ -1,0 +1,98 @@
+# `make run` needs only Go. The other targets use Node 20, Chromium, qemu-user
+# and a C compiler. Tests that lack one are skipped, except when CI is set.
+
+LINT_VERSION := 2.12.2
+GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+BENCHSTAT ?= go run golang.org/x/perf/cmd/benchstat@v0.0.0-20260908200009-22c9c6c9d4da
+
+# Such as: make run ARGS="--mode mega", make bench BENCH=Cull, make profile WORKLOAD=mega
+ARGS ?=
+BENCH ?= .
+COUNT ?= 6
+WORKLOAD ?= omega
+
+# One package at a time, so that tests with real sockets are not starved of CPU.
+GO_TEST := go test -p 1 -timeout 20m
+# The packages whose results could depend on the CPU.
+KERNEL_USERS := ./asm ./pool ./quadtree ./core/... ./bench ./internal/jsonread
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+CC_NAME = $(firstword $(shell go env CC))
+CHROMIUM ?= $(firstword $(foreach name,chromium chromium-browser google-chrome,$(shell command -v $(name))) chromium)
+NPM := npm --prefix net/web
+NODE_MODULES := net/web/node_modules/.package-lock.json
+
+# $(call with,PROGRAM,COMMAND) runs COMMAND, or skips it outside CI if PROGRAM is missing.
+with = $(if $(or $(CI),$(shell command -v $(1))),$(2),@echo "$@: skipped, since $(1) is not installed")
+
+.NOTPARALLEL:
+.PHONY: run web test test-go test-race test-cgo test-neon test-no-avx2 test-client test-browser \
+	lint lint-go lint-client cross bench profile npm-packages
+
+run:
+	go run ./cmd/morula serve $(ARGS)
+
+web: $(NODE_MODULES)
+	$(NPM) run build
+
+npm-packages:
+	$(call with,npm,@$(MAKE) --silent $(NODE_MODULES))
+
+$(NODE_MODULES): net/web/package-lock.json
+	$(NPM) ci --no-audit --no-fund
+
+test: test-go test-cgo test-neon test-no-avx2 test-client test-browser
+
+test-go:
+	$(GO_TEST) ./...
+
+test-race:
+	$(GO_TEST) -race ./...
+
+test-cgo:
+	$(call with,$(CC_NAME),CGO_ENABLED=1 $(GO_TEST) -short -tags cgokernels $(KERNEL_USERS))
+
+test-neon:
+	$(call with,qemu-aarch64,CGO_ENABLED=0 GOARCH=arm64 $(GO_TEST) -short -exec qemu-aarch64 $(KERNEL_USERS))
+
+test-no-avx2:
+	$(call with,qemu-x86_64,CGO_ENABLED=0 GOARCH=amd64 $(GO_TEST) -short -exec "qemu-x86_64 -cpu Nehalem" $(KERNEL_USERS))
+
+test-client: npm-packages
+	$(call with,npm,$(NPM) test)
+
+test-browser: npm-packages
+	$(call with,$(if $(shell command -v npm),$(CHROMIUM),npm),$(NPM) run e2e)
+
+lint: lint-go lint-client
+
+lint-go:
+	@gofmt -l . | awk '{ print "needs gofmt: " $$0 } END { exit NR > 0 }'
+	go mod tidy -diff
+	go vet ./...
+	GOARCH=arm64 go vet ./asm
+	$(call with,$(CC_NAME),CGO_ENABLED=1 go vet -tags cgokernels ./asm)
+	$(GOLANGCI_LINT) run
+
+lint-client: $(NODE_MODULES)
+	$(NPM) run check
+	rm -rf out/bundle && mkdir -p out && cp -R net/web/dist out/bundle
+	$(NPM) run build
+	@diff -rq out/bundle net/web/dist || { echo "The bundle was stale. It is built now: commit net/web/dist."; exit 1; }
+
+cross:
+	for platform in $(PLATFORMS); do \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build ./... || exit 1; \
+	done
+
+bench:
+	@mkdir -p out
+	@echo "Timing the kernels into out/kernels.txt"
+	go test ./asm $(if $(shell command -v $(CC_NAME)),-tags cgokernels) -run '^$$' -bench '$(BENCH)' \
+		-benchtime 30ms -count $(COUNT) > out/kernels.txt || { cat out/kernels.txt; exit 1; }
+	$(BENCHSTAT) -col /kernels out/kernels.txt
+
+profile:
+	go build -o out/morula ./cmd/morula
+	out/morula bench $(WORKLOAD) --cpuprofile out/cpu.pprof --memprofile out/heap.pprof
+	go tool pprof -top -nodecount 20 out/cpu.pprof
+	@echo "To explore: go tool pprof -http localhost:0 out/cpu.pprof (or out/heap.pprof)"
