@@ -1,0 +1,151 @@
+import { type Input, Latencies, Leaderboard, Minimap, Op, State, type StateListener } from "../wire/index.ts";
+import type { Lobby, Player, ServerMessage, Settings, Spec, Welcome, World } from "./control.ts";
+import { Frame } from "./frame.ts";
+import { Interpolator } from "./interpolator.ts";
+import type { Rules } from "./rules.ts";
+import { Stage } from "./stage.ts";
+import { Stats, type Switches } from "./stats.ts";
+
+/** One message from the server: control as text, the rest as bytes. */
+export type Packet = string | Uint8Array;
+
+export type EffectListener = NonNullable<StateListener["effect"]>;
+
+/** The client's copy of a room. It is fed packets, live or recorded, and has no socket or clock of its own. */
+export class Mirror {
+  welcome: Welcome | undefined;
+  lobby: Lobby | undefined;
+  settings: Settings = {};
+  /** Absent until there is a world. */
+  spec: Spec | undefined;
+  /** One's own id in the world. */
+  player = 0;
+  readonly players = new Map<number, Player>();
+
+  /** The newest state, as it came. Draw `frame` instead. */
+  readonly state = new State();
+  readonly frame = new Frame();
+  readonly board = new Leaderboard();
+  readonly minimap = new Minimap();
+  readonly latencies = new Latencies();
+  readonly switches: Switches = { prediction: true, reconciliation: true, interpolation: true };
+  readonly stats = new Stats();
+
+  /** These hear of what has just been applied. */
+  readonly onMessage = new Set<(message: ServerMessage) => void>();
+  readonly onState = new Set<() => void>();
+  readonly onEffect = new Set<EffectListener>();
+  readonly onPacket = new Set<(packet: Packet, nowMs: number) => void>();
+
+  private readonly interpolator = new Interpolator();
+  private readonly listener: StateListener = {
+    added: (slot) => this.interpolator.added(slot),
+    removed: (slot, eater) => this.interpolator.removed(slot, eater),
+    effect: (...effect) => {
+      for (const listener of this.onEffect) listener(...effect);
+    },
+  };
+  private rules: Rules = {};
+  private stage: Stage | undefined;
+  /** The last packet of each type that replaces the one before it. */
+  private readonly tables = new Map<number, Uint8Array>();
+  private hasState = false;
+
+  /** The game's View.Own, from the newest state. Only its first `state.ownLength` bytes count. */
+  get own(): DataView {
+    return this.state.own;
+  }
+
+  /** Whether one's own body is being predicted exactly. */
+  get predicting(): boolean {
+    return this.stage?.predictor?.active ?? false;
+  }
+
+  /** Sets the game's netcode. Until then, everything is interpolated. */
+  use(rules: Rules): void {
+    this.rules = rules;
+    this.stage?.use(rules);
+  }
+
+  /** Applies a packet, whose bytes must not change afterwards. It throws if they are malformed. */
+  receive(packet: Packet, nowMs: number): void {
+    this.stats.bytesIn += packet.length;
+    if (typeof packet === "string") this.onControl(JSON.parse(packet));
+    else if (packet[0] === Op.state) this.onStatePacket(packet, nowMs);
+    else this.onTable(packet);
+    for (const listener of this.onPacket) listener(packet, nowMs);
+  }
+
+  /** Predicts an input that is on its way to the server. */
+  predict(number: number, input: Readonly<Input>): void {
+    this.stage?.onInput(number, input);
+  }
+
+  /** Brings the frame up to nowMs, when `inputShare` of the time to the next input has passed. */
+  show(nowMs: number, inputShare = 1): void {
+    this.stage?.show(nowMs, inputShare);
+  }
+
+  /** Returns packets that would bring another mirror to where this one is. They hold no token and no chat. */
+  snapshot(): Packet[] {
+    const { spec, player, lobby } = this;
+    if (!this.welcome || !spec || !this.hasState) return [];
+    const world = { spec, player, players: [...this.players.values()] };
+    const welcome: Welcome = { ...this.welcome, token: "", history: [], world, lobby };
+    return [JSON.stringify({ welcome }), ...this.tables.values(), this.state.snapshot()];
+  }
+
+  private onControl(message: ServerMessage): void {
+    const { welcome, roster } = message;
+    if (welcome) {
+      this.welcome = welcome;
+      this.settings = welcome.settings ?? {};
+    }
+    this.lobby = message.lobby ?? (welcome ? welcome.lobby : this.lobby);
+    const world = message.world ?? welcome?.world;
+    if (world) this.enter(world);
+    for (const id of roster?.left ?? []) this.players.delete(id);
+    for (const player of roster?.players ?? []) this.players.set(player.id, player);
+    for (const listener of this.onMessage) listener(message);
+  }
+
+  private enter(world: World): void {
+    const { frame, state, interpolator, latencies, switches, stats } = this;
+    this.spec = world.spec;
+    this.player = world.player;
+    this.players.clear();
+    for (const player of world.players) this.players.set(player.id, player);
+    state.reset();
+    this.tables.clear();
+    this.board.count = this.minimap.count = 0;
+    this.hasState = false;
+    this.stage = new Stage({ frame, state, interpolator, latencies, switches, stats }, world);
+    this.stage.use(this.rules);
+  }
+
+  private onStatePacket(packet: Uint8Array, nowMs: number): void {
+    if (!this.stage) return;
+    this.state.decode(packet, this.listener);
+    this.hasState = true;
+    this.stage.onState(nowMs);
+    for (const listener of this.onState) listener();
+  }
+
+  private onTable(packet: Uint8Array): void {
+    switch (packet[0]) {
+      case Op.leaderboard:
+        this.board.decode(packet);
+        break;
+      case Op.minimap:
+        this.minimap.decode(packet);
+        break;
+      case Op.latencies:
+        this.latencies.decode(packet);
+        this.stats.pingMs = this.latencies.roundTripMs[this.player];
+        break;
+      default:
+        return;
+    }
+    this.tables.set(packet[0], packet);
+  }
+}
