@@ -1,54 +1,55 @@
 package asm
 
-// Slack is how many entries past the length of its input a kernel may use of a list of hits.
+// Slack is how many entries past the length of its input a kernel may use of a list that it fills.
 const Slack = 8
 
 // Cull lists the circles whose boxes touch view. It writes base plus the index
 // of each to hits, in order, and returns how many. hits needs len(x)+Slack entries.
 func Cull(hits []int32, base int32, x, y, r []float32, view Box) int {
-	hits, y, r = hits[:len(x)+Slack], y[:len(x)], r[:len(x)]
-	n := 0
-	for i, cx := range x {
-		hits[n] = base + int32(i)
-		n += one(cx-r[i] <= view.MaxX) & one(cx+r[i] >= view.MinX) & one(y[i]-r[i] <= view.MaxY) & one(y[i]+r[i] >= view.MinY)
+	n := len(x)
+	if n == 0 {
+		return 0
 	}
-	return n
+	_, _, _ = hits[n+Slack-1], y[n-1], r[n-1]
+	switch active {
+	case vector:
+		return cullVector(&hits[0], &x[0], &y[0], &r[0], n, &view, base)
+	case cgo:
+		return cullC(&hits[0], &x[0], &y[0], &r[0], n, &view, base)
+	}
+	return cullGo(hits, base, x, y[:n], r[:n], view)
+}
+
+func cullGo(hits []int32, base int32, x, y, r []float32, view Box) (found int) {
+	y, r = y[:len(x)], r[:len(x)]
+	for i := range x {
+		hits[found] = base + int32(i)
+		found += touches(x[i]-r[i], y[i]-r[i], x[i]+r[i], y[i]+r[i], view)
+	}
+	return found
 }
 
 // CullBoxes is Cull for boxes.
 func CullBoxes(hits []int32, base int32, minX, minY, maxX, maxY []float32, view Box) int {
-	n := 0
+	n := len(minX)
+	if n == 0 {
+		return 0
+	}
+	_, _, _, _ = hits[n+Slack-1], minY[n-1], maxX[n-1], maxY[n-1]
+	switch active {
+	case vector:
+		return cullBoxesVector(&hits[0], &minX[0], &minY[0], &maxX[0], &maxY[0], n, &view, base)
+	case cgo:
+		return cullBoxesC(&hits[0], &minX[0], &minY[0], &maxX[0], &maxY[0], n, &view, base)
+	}
+	found := 0
 	for i := range minX {
-		hits[n] = base + int32(i)
-		n += one(minX[i] <= view.MaxX) & one(maxX[i] >= view.MinX) & one(minY[i] <= view.MaxY) & one(maxY[i] >= view.MinY)
+		hits[found] = base + int32(i)
+		found += touches(minX[i], minY[i], maxX[i], maxY[i], view)
 	}
-	return n
+	return found
 }
 
-// Bounds returns the smallest box around the circles.
-func Bounds(x, y, r []float32) Box {
-	box := EmptyBox()
-	for i := range x {
-		box = box.Union(BoxAround(x[i], y[i], r[i], r[i]))
-	}
-	return box
-}
-
-// Overlap is Cull for the circles that overlap the one at (cx, cy) with radius cr.
-func Overlap(hits []int32, base int32, x, y, r []float32, cx, cy, cr float32) int {
-	n := 0
-	for i := range x {
-		dx, dy, reach := x[i]-cx, y[i]-cy, r[i]+cr
-		hits[n] = base + int32(i)
-		n += one(float32(dx*dx)+float32(dy*dy) < reach*reach)
-	}
-	return n
-}
-
-// Advance moves each point by its velocity times dt.
-func Advance(x, y, vx, vy []float32, dt float32) {
-	for i := range x {
-		x[i] += float32(vx[i] * dt)
-		y[i] += float32(vy[i] * dt)
-	}
+func touches(minX, minY, maxX, maxY float32, view Box) int {
+	return one(minX <= view.MaxX) & one(maxX >= view.MinX) & one(minY <= view.MaxY) & one(maxY >= view.MinY)
 }

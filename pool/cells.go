@@ -1,0 +1,141 @@
+package pool
+
+import (
+	"slices"
+
+	"github.com/morula-engine/morula/asm"
+)
+
+// stride is what blocks' capacities are multiples of: one vector.
+const stride = 8
+
+// Cells holds boosted circles as columns, in blocks: one dense run for each
+// player or kind, so that a kernel takes a whole block with no gathering.
+type Cells struct {
+	asm.Flight
+	ID []ID
+	// Tag is the game's own.
+	Tag []uint32
+
+	ids    *IDs
+	blocks []*Block
+	// top is where the unused end of the columns begins.
+	top, live int
+}
+
+// Block is a run of cells. The zero value is empty. It must not be copied or
+// dropped while it has room in a Cells: see Cells.Clear.
+type Block struct {
+	start, count, room int
+}
+
+// Start returns the index of the block's first cell. Any Add may change it.
+func (b *Block) Start() int { return b.start }
+
+// End returns the index after the block's last cell.
+func (b *Block) End() int { return b.start + b.count }
+
+// PaddedEnd is End rounded up to whole vectors. The entries between the two are
+// the block's own and mean nothing, so a kernel may run over them.
+func (b *Block) PaddedEnd() int { return b.start + wholeVectors(b.count) }
+
+// Len returns the number of cells in the block.
+func (b *Block) Len() int { return b.count }
+
+func wholeVectors(n int) int { return (n + stride - 1) &^ (stride - 1) }
+
+// NewCells returns room for as many cells as ids has free, in up to the given number of blocks.
+func NewCells(ids *IDs, blocks int) *Cells {
+	// Twice the cells, so that repacking always frees a share of the room that pays for it.
+	size := 2*ids.Free() + 2*stride*(blocks+1) + asm.TurnSlack
+	c := &Cells{ID: make([]ID, size), Tag: make([]uint32, size), ids: ids, blocks: make([]*Block, 0, blocks)}
+	for _, column := range c.numbers() {
+		*column = make([]float32, size)
+	}
+	return c
+}
+
+func (c *Cells) numbers() [7]*[]float32 {
+	return [...]*[]float32{&c.X, &c.Y, &c.R, &c.Age, &c.DirX, &c.DirY, &c.Boost}
+}
+
+// Add appends a new cell at rest to a block, in amortised O(1), and returns its
+// index, or -1 if the ids have run out. Other cells may move, but keep their
+// place within their block.
+func (c *Cells) Add(b *Block, x, y, r float32) int {
+	id := c.ids.Take()
+	if id == 0 {
+		return -1
+	}
+	if b.count == b.room {
+		c.grow(b)
+	}
+	i := b.End()
+	b.count++
+	c.live++
+	c.X[i], c.Y[i], c.R[i], c.Age[i], c.DirX[i], c.DirY[i], c.Boost[i] = x, y, r, 0, 0, 0, 0
+	c.ID[i], c.Tag[i] = id, 0
+	return i
+}
+
+// Release frees the id of cell i. The cell stays, with a zero ID, until Arrange leaves it out.
+func (c *Cells) Release(i int) {
+	c.ids.Release(c.ID[i])
+	c.ID[i] = 0
+	c.live--
+}
+
+// Clear releases all of a block's cells and gives up its room.
+func (c *Cells) Clear(b *Block) {
+	for i := b.start; i < b.End(); i++ {
+		if c.ID[i] != 0 {
+			c.Release(i)
+		}
+	}
+	c.unlist(b)
+	*b = Block{}
+}
+
+// Scratch is working memory for Arrange. The zero value is ready to use.
+type Scratch struct {
+	numbers []float32
+	ids     []ID
+	tags    []uint32
+}
+
+// Reserve makes sure that arranging up to n cells will not allocate.
+func (s *Scratch) Reserve(n int) {
+	s.numbers, s.ids, s.tags = slices.Grow(s.numbers[:0], n), slices.Grow(s.ids[:0], n), slices.Grow(s.tags[:0], n)
+}
+
+// Arrange makes a block hold the cells at the given places within it, in that
+// order. Those left out must have been released. Different blocks may be
+// arranged side by side, each with its own scratch.
+func (c *Cells) Arrange(b *Block, order []int32, s *Scratch) {
+	b.count = len(order)
+	from, to := 0, len(order)
+	for from < to && order[from] == int32(from) {
+		from++
+	}
+	for from < to && order[to-1] == int32(to-1) {
+		to--
+	}
+	if from == to {
+		return
+	}
+	order = order[from:to]
+	s.Reserve(len(order))
+	for _, column := range c.numbers() {
+		permute((*column)[b.start:], from, order, s.numbers)
+	}
+	permute(c.ID[b.start:], from, order, s.ids)
+	permute(c.Tag[b.start:], from, order, s.tags)
+}
+
+func permute[T any](column []T, at int, order []int32, scratch []T) {
+	scratch = scratch[:len(order)]
+	for i, from := range order {
+		scratch[i] = column[from]
+	}
+	copy(column[at:], scratch)
+}
