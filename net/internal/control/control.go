@@ -10,20 +10,18 @@ import (
 
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
+
+	"github.com/morula-engine/morula/net/internal/wire"
 )
 
 // Version is the version of the whole protocol, hand-packed messages included.
-const Version = 1
-
-// Tag is the first byte of a binary frame that holds a control message. No
-// hand-packed message starts with it.
-const Tag = 0x4d
+const Version = wire.Version
 
 // Form is how a connection spells control messages. Its hello decides.
 type Form uint8
 
 const (
-	// Binary is Tag and then protobuf's binary form, in a binary frame.
+	// Binary is wire.OpControl and then protobuf's binary form, in a binary frame.
 	Binary Form = iota
 	// JSON is protobuf's JSON form, in a text frame. Every scalar and list is written, even when empty.
 	JSON
@@ -34,7 +32,7 @@ func (f Form) Marshal(m proto.Message) ([]byte, error) {
 	if f == JSON {
 		return protojson.MarshalOptions{EmitDefaultValues: true}.Marshal(m)
 	}
-	return proto.MarshalOptions{}.MarshalAppend([]byte{Tag}, m)
+	return proto.MarshalOptions{}.MarshalAppend([]byte{byte(wire.OpControl)}, m)
 }
 
 // Unmarshal reads a frame's payload. Unknown fields are skipped, so that a later
@@ -50,7 +48,7 @@ func (f Form) Unmarshal(payload []byte, m proto.Message) error {
 }
 
 // IsBinary reports whether a binary frame holds a control message.
-func IsBinary(payload []byte) bool { return len(payload) > 0 && payload[0] == Tag }
+func IsBinary(payload []byte) bool { return wire.OpOf(payload) == wire.OpControl }
 
 // Problemf returns a problem with formatted text.
 func Problemf(reason Reason, format string, args ...any) *Problem {

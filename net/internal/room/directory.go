@@ -1,0 +1,63 @@
+package room
+
+import (
+	"slices"
+	"time"
+
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/net/internal/control"
+)
+
+// ClientPath is the folder, relative to the page, from which a game's client must be served.
+func ClientPath(game core.Definition) string { return "games/" + game.Name + "/" }
+
+// Directory lists the games and the public rooms, with live counts.
+func (h *Hub) Directory() *control.Directory {
+	h.mu.Lock()
+	rooms := h.find(func(r *Room) bool { return r.plan.hasGame() })
+	h.mu.Unlock()
+	directory := &control.Directory{Version: control.Version}
+	for _, r := range rooms {
+		info := r.info()
+		i := slices.IndexFunc(directory.Games, func(game *control.GameInfo) bool { return game.GetName() == info.GetGame() })
+		if i < 0 {
+			i = len(directory.Games)
+			directory.Games = append(directory.Games, &control.GameInfo{Name: info.GetGame(), Client: info.GetClient(), Match: r.lobby != nil})
+		}
+		directory.Games[i].Players += info.GetPlayers()
+		if !r.private {
+			directory.Rooms = append(directory.Rooms, info)
+		}
+	}
+	return directory
+}
+
+// info may be called from any goroutine.
+func (r *Room) info() *control.RoomInfo {
+	info := &control.RoomInfo{
+		Name: r.name, Title: r.title, Game: r.plan.Game.Name, Mode: r.plan.Mode, Private: r.private, Permanent: r.permanent,
+		Players: uint32(r.occupied.Load()), Seats: uint32(r.plan.seats), Phase: control.Phase(r.phase.Load()),
+	}
+	if r.plan.Game.Client != nil {
+		info.Client = ClientPath(r.plan.Game) + "game.js"
+	}
+	return info
+}
+
+// listing is the directory as the waiting room last showed it.
+type listing struct {
+	edition uint64
+	at      time.Duration
+}
+
+func (r *Room) newListing() *control.ServerMessage {
+	return &control.ServerMessage{Body: &control.ServerMessage_Directory{Directory: r.hub.Directory()}}
+}
+
+// listRooms tells the waiting room of a change to the directory.
+func (r *Room) listRooms(now time.Duration) {
+	if edition := r.hub.edition.Load(); !r.plan.hasGame() && edition != r.listing.edition && now-r.listing.at >= directoryEvery {
+		r.listing = listing{edition, now}
+		r.tellAll(r.newListing())
+	}
+}

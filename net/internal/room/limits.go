@@ -1,0 +1,69 @@
+package room
+
+import "time"
+
+// Every limit that is not a setting. docs/rooms.md lists them too.
+
+// One connection, whatever its transport.
+const (
+	// HelloTimeout is the time allowed for a request's head, and then for the hello.
+	HelloTimeout = 10 * time.Second
+	// IdleTimeout ends a connection on which nothing arrives, not even a pong.
+	IdleTimeout = 60 * time.Second
+	// StallTimeout ends a connection that has read nothing for so long.
+	StallTimeout = 30 * time.Second
+	// PingEvery is the time between measurements of the round trip.
+	PingEvery = time.Second
+	// MaxMessageBytes bounds one message from a client.
+	MaxMessageBytes = 4096
+	// MessagesPerSecond and MessageBurst bound all messages. The burst lets an
+	// honest client's inputs through after a stall of half a minute.
+	MessagesPerSecond, MessageBurst = 250, 2000
+	// RequestsPerSecond and RequestBurst bound the messages that are not inputs or pongs.
+	RequestsPerSecond, RequestBurst = 10, 60
+	// CloseTimeout is the time that a client gets to answer a goodbye, and a request to finish when the server stops.
+	CloseTimeout = time.Second
+	// MaxSkins and MaxSkinBytes bound the operator's skins, which are held in memory.
+	MaxSkins, MaxSkinBytes = 500, 512 << 10
+)
+
+// Text.
+const (
+	maxChatLength  = 200
+	maxTitleLength = 32
+	maxMarksInARow = 3
+
+	chatPerSecond, chatBurst = 1, 4
+	// Each line goes to everyone, so a room has limits of its own.
+	roomChatPerSecond, roomChatBurst = 20, 40
+	comingsPerSecond, comingsBurst   = 2, 10
+)
+
+// Rooms.
+const (
+	maxRooms = 2000
+	// maxOwnedWorlds bounds the open worlds that players make, each of which can cost as much as the biggest room.
+	maxOwnedWorlds   = 16
+	waitingRoomSeats = 1000
+	commandQueue     = 256
+	// choresEvery is how often a room with anyone in it looks at its deadlines.
+	choresEvery        = 250 * time.Millisecond
+	latenciesEvery     = time.Second
+	directoryEvery     = time.Second
+	readyTimeout       = 30 * time.Second
+	leaderboardTimeout = 30 * time.Second
+	// viewersPerTask keeps a small room from waking other threads.
+	viewersPerTask = 16
+)
+
+// Supervision.
+const (
+	firstBackOff = 100 * time.Millisecond
+	// A room is closed at its maxFailures-th panic, unless it ran for
+	// failuresForgotten between two of them.
+	maxFailures       = 5
+	failuresForgotten = time.Minute
+	// A room is reported after stuckAfter in one tick, and given up after stuckLooks times that.
+	stuckAfter = 2 * time.Second
+	stuckLooks = 15
+)

@@ -1,0 +1,67 @@
+package room
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/net/internal/control"
+)
+
+// roster says who a world's players are. Changes are gathered and told once a
+// send, so that a crowd that joins at once costs each viewer one message.
+type roster struct {
+	players map[core.PlayerID]entry
+	changed []core.PlayerID
+	seed    uint64
+	bots    int
+}
+
+type entry struct {
+	*control.Player
+	member uint32 // 0 for a bot.
+}
+
+func (r *roster) set(id core.PlayerID, e entry) {
+	r.players[id], r.changed = e, append(r.changed, id)
+}
+
+func (r *roster) setPerson(m *member) {
+	r.set(m.player, entry{&control.Player{Id: uint32(m.player), Name: m.profile.GetName(), Skin: m.profile.GetSkin()}, m.id})
+}
+
+func (r *roster) addBot(id core.PlayerID) {
+	r.bots++
+	r.set(id, entry{Player: &control.Player{Id: uint32(id), Name: botName(r.seed, r.bots), Bot: true}})
+}
+
+func (r *roster) remove(id core.PlayerID) {
+	delete(r.players, id)
+	r.changed = append(r.changed, id)
+}
+
+func (r *roster) all() []*control.Player {
+	players := make([]*control.Player, 0, len(r.players))
+	for _, id := range slices.Sorted(maps.Keys(r.players)) {
+		players = append(players, r.players[id].Player)
+	}
+	return players
+}
+
+// takeChanges returns nil if there are none.
+func (r *roster) takeChanges() *control.Roster {
+	if len(r.changed) == 0 {
+		return nil
+	}
+	changes := new(control.Roster)
+	slices.Sort(r.changed)
+	for _, id := range slices.Compact(r.changed) {
+		if e, present := r.players[id]; present {
+			changes.Players = append(changes.Players, e.Player)
+		} else {
+			changes.Left = append(changes.Left, uint32(id))
+		}
+	}
+	r.changed = r.changed[:0]
+	return changes
+}

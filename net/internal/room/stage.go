@@ -1,0 +1,65 @@
+package room
+
+import (
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/internal/crew"
+	"github.com/morula-engine/morula/net/internal/wire"
+)
+
+// Stage is a world, with the threads and encoders that show it to viewers.
+type Stage struct {
+	World *core.World
+	Spec  core.Spec
+
+	crew    *crew.Crew
+	frame   *wire.Frame
+	boards  Boards
+	updates []*Update // One for each worker.
+
+	viewers int
+	show    func(viewer int, u *Update)
+	task    func(worker, task int)
+}
+
+// NewStage starts a world. Close it after use.
+func NewStage(def core.Definition, values core.Values, seed uint64, threads int) *Stage {
+	s := &Stage{crew: crew.New(threads)}
+	defer func() {
+		if s.task == nil { // The game panicked.
+			s.Close()
+		}
+	}()
+	s.World = core.NewWorld(def, values, seed, s.crew)
+	s.Spec = s.World.Game().Spec()
+	s.frame = wire.NewFrame(s.Spec, s.crew)
+	for range s.crew.Workers() {
+		s.updates = append(s.updates, &Update{Stage: s, Boards: &s.boards, encoder: wire.NewEncoder(s.Spec)})
+	}
+	s.task = s.showRun
+	return s
+}
+
+// Close ends the stage's threads.
+func (s *Stage) Close() { s.crew.Close() }
+
+// Capture has the game show itself as of timeMs, and returns how many entities move.
+func (s *Stage) Capture(timeMs int64) int {
+	s.World.Game().Show()
+	s.frame.Capture(s.World.Scene(), timeMs)
+	return len(s.World.Scene().Moving.ID)
+}
+
+// Broadcast follows each Capture. It calls show for each viewer from 0 to
+// viewers-1, on several threads if there are many, and then clears the scene.
+// It is for show to fill in the update's Player and Ack.
+func (s *Stage) Broadcast(viewers int, show func(viewer int, u *Update)) {
+	s.viewers, s.show = viewers, show
+	s.crew.Run((viewers+viewersPerTask-1)/viewersPerTask, s.task)
+	s.World.Scene().Clear()
+}
+
+func (s *Stage) showRun(worker, task int) {
+	for viewer := task * viewersPerTask; viewer < min((task+1)*viewersPerTask, s.viewers); viewer++ {
+		s.show(viewer, s.updates[worker])
+	}
+}

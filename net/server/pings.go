@@ -1,0 +1,49 @@
+package server
+
+import (
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/morula-engine/morula/net/internal/room"
+)
+
+// pings measures a client's round trip. Stamps are random, so that a client
+// cannot answer before it is asked.
+type pings struct {
+	mu sync.Mutex
+	// recent holds the last few, since a round trip can be longer than the time between two.
+	recent [4]ping
+	newest int
+}
+
+type ping struct {
+	stamp uint32
+	sent  time.Time
+	open  bool
+}
+
+// next returns the stamp of a ping to send now, if one is due.
+func (p *pings) next(now time.Time) (stamp uint32, due bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if now.Sub(p.recent[p.newest].sent) < room.PingEvery {
+		return 0, false
+	}
+	p.newest = (p.newest + 1) % len(p.recent)
+	// The clock is read again because now is when the room began to send, to perhaps a thousand others.
+	p.recent[p.newest] = ping{stamp: rand.Uint32(), sent: time.Now(), open: true}
+	return p.recent[p.newest].stamp, true
+}
+
+func (p *pings) answered(stamp uint32, now time.Time) (roundTrip time.Duration, ok bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for i := range p.recent {
+		if asked := &p.recent[i]; asked.open && asked.stamp == stamp {
+			asked.open = false
+			return now.Sub(asked.sent), true
+		}
+	}
+	return 0, false
+}
