@@ -86,12 +86,12 @@ export class Mirror {
     this.stage?.show(nowMs, inputShare);
   }
 
-  /** Returns packets that would bring another mirror to where this one is. They hold no token and no chat. */
+  /** Returns packets that would bring another mirror to where this one is. */
   snapshot(): Packet[] {
     const { spec, player, lobby } = this;
     if (!this.welcome || !spec || !this.hasState) return [];
     const world = { spec, player, players: [...this.players.values()] };
-    const welcome: Welcome = { ...this.welcome, token: "", history: [], world, lobby };
+    const welcome: Welcome = { ...this.welcome, world, lobby };
     return [JSON.stringify({ welcome }), ...this.tables.values(), this.state.snapshot()];
   }
 

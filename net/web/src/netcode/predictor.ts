@@ -41,6 +41,8 @@ export class Predictor {
 
   /** Takes the input with the given number, which counts up from 1 without wrapping. */
   step(number: number, input: Readonly<Input>): void {
+    // Inputs made before this predictor was cannot be replayed.
+    if (number !== this.made + 1) this.recoveredAt = number + this.history.length;
     this.made = number;
     Object.assign(this.history[number % this.history.length], input);
     if (!this.active) return;
