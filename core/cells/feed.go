@@ -1,0 +1,61 @@
+package cells
+
+import (
+	"math"
+
+	"github.com/morula-engine/morula/core"
+)
+
+// feedRate is the rate that OgarX gives at 20 ticks a second. Here it holds at any tick rate.
+type feedRate struct {
+	volleys  int
+	periodMs float64
+}
+
+func newFeedRate(timeScale, delayMs float64) feedRate {
+	const tickMs = 50
+	stepMs := float64(tickMs * timeScale)
+	volleys := math.Ceil(stepMs / delayMs)
+	ticks := max(1, math.Ceil((float64(volleys*delayMs)-stepMs)/tickMs))
+	return feedRate{int(volleys), tickMs * ticks}
+}
+
+func (g *Game) feed(p *player) {
+	if !p.feedHeld && p.feeds == 0 || g.nowMs <= p.poppedMs+g.NoFeedAfterPopMs {
+		return
+	}
+	// A tick that comes a little early must not put its volleys off to the next.
+	dueMs := g.nowMs + float64(g.dtMs/4)
+	if p.nextFeedMs <= dueMs-g.dtMs {
+		p.nextFeedMs = g.nowMs
+	}
+	for ; p.nextFeedMs <= dueMs && (p.feedHeld || p.feeds > 0); p.nextFeedMs += g.feedRate.periodMs {
+		for n := 0; n < g.feedRate.volleys && (p.feedHeld || p.feeds > 0); n++ {
+			p.feeds = max(p.feeds-1, 0)
+			g.volley(p)
+		}
+	}
+}
+
+func (g *Game) volley(p *player) {
+	c := g.cells
+	for place, slots := 0, g.spareSlots(); place < p.Len() && slots > 0; place++ {
+		i := p.Start() + place
+		r := c.R[i]
+		scale := g.scale(massOf(r))
+		loss := scale * g.FeedLoss
+		left := float32(r*r) - float32(loss*loss)
+		if r < scale*g.MinFeedSize || c.Age[i] < g.NoFeedMs || left < 1 {
+			continue
+		}
+		dirX, dirY := g.heading(p, i)
+		c.R[i] = core.Sqrt(left)
+		e := c.Add(&g.ejected.Block, c.X[i]+float32(dirX*r), c.Y[i]+float32(dirY*r), scale*g.FeedSize)
+		if g.FeedSpread > 0 {
+			sin, cos := core.SinCos(p.seat.random.Between(-g.FeedSpread, g.FeedSpread))
+			dirX, dirY = core.Dot(dirX, dirY, cos, -sin), core.Dot(dirX, dirY, sin, cos)
+		}
+		c.DirX[e], c.DirY[e], c.Boost[e], c.Tag[e] = dirX, dirY, scale*g.FeedBoost, uint32(p.seat.id)
+		slots--
+	}
+}

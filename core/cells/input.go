@@ -1,0 +1,74 @@
+package cells
+
+import "github.com/morula-engine/morula/core"
+
+// Input steers the half that a person controls.
+func (g *Game) Input(id core.PlayerID, in core.Input) {
+	s := g.seats[id]
+	p := &s.players[s.active]
+	if !p.lock.on {
+		p.aimX, p.aimY = in.X, in.Y
+	}
+	p.feedHeld = in.Held&HeldFeed != 0
+	switch in.Action {
+	case core.ActionSpawn:
+		g.respawn(p)
+	case core.ActionSpectate:
+		s.spectating, s.watched = !s.alive, core.PlayerID(in.Arg)
+	case ActionSplit:
+		p.splits = min(p.splits+int(in.Arg), maxQueuedPresses)
+	case ActionFeed:
+		p.feeds = min(p.feeds+int(in.Arg), maxQueuedPresses)
+	case ActionLock:
+		g.toggleLock(p)
+	case ActionSwitch:
+		g.switchHalf(s)
+	}
+}
+
+// respawn gives up a life, unless it has only just begun, and asks for another.
+func (g *Game) respawn(p *player) {
+	if p.Len() == 0 {
+		p.wantsSpawn = true
+	} else if g.hasWaited(p) {
+		p.wantsSpawn, p.doomed = true, true
+	}
+}
+
+func (g *Game) hasWaited(p *player) bool { return g.nowMs >= p.changedMs+g.SpawnDelayMs }
+
+func (g *Game) switchHalf(s *seat) {
+	if !g.Dual || !s.alive {
+		return
+	}
+	if other := &s.players[1-s.active]; other.Len() == 0 {
+		other.wantsSpawn = true
+	} else {
+		s.active = 1 - s.active
+	}
+}
+
+// heading is the unit vector from cell i to its player's aim.
+func (g *Game) heading(p *player, i int) (x, y float32) {
+	x, y = p.aimX-g.cells.X[i], p.aimY-g.cells.Y[i]
+	distance := core.Length(x, y)
+	if distance < 1 {
+		return 1, 0
+	}
+	return x / distance, y / distance
+}
+
+// splitAndFeed acts on the presses. Both take slots, so players go in order.
+func (g *Game) splitAndFeed() {
+	for _, s := range g.seats {
+		if !s.alive {
+			continue
+		}
+		for i := range s.players {
+			if p := &s.players[i]; p.Len() > 0 {
+				g.split(p)
+				g.feed(p)
+			}
+		}
+	}
+}

@@ -1,0 +1,29 @@
+package cells
+
+const (
+	// Pellets, viruses and feed leave this many slots for splits, and splits
+	// this many for spawns, so that no flood can lock a player out.
+	slotsKeptForSplits = 4096
+	slotsKeptForSpawns = 1024
+
+	// maxQueuedPresses bounds each of a player's queues of splits and feeds.
+	maxQueuedPresses = 64
+
+	// A longer dt is cut into equal steps no longer than either of these.
+	longestStepRealMs = 100
+	longestStepGameMs = 200
+
+	// maxScore is oversize whatever the settings, which keeps every square finite.
+	maxScore = 1e10
+	// maxDecay is the most of its radius that a cell loses in a step.
+	maxDecay = 0.5
+
+	// A pile of n cells has n² contacts. So each group of cells has a share of
+	// pushBudget in a step, and at least minPushesPerCell. Past that, a cell meets
+	// only the next thinnedTurn cells, and the pile spreads over more steps.
+	pushBudget       = 600_000
+	minPushesPerCell = 12
+	thinnedTurn      = 3
+	// maxCrowdRun is how many cells of one row of the map an ejected or dead cell looks at.
+	maxCrowdRun = 512
+)

@@ -1,0 +1,71 @@
+package cells
+
+// pop is a cell that ate a virus, by its place in its player's block.
+type pop struct {
+	player *player
+	place  int
+}
+
+// notePop counts a cell once, however many viruses it eats in its turn.
+func (g *Game) notePop(p *player, i int) {
+	if next := (pop{p, i - p.Start()}); len(g.pops) == 0 || g.pops[len(g.pops)-1] != next {
+		g.pops = append(g.pops, next)
+	}
+}
+
+func (g *Game) popPlayers() {
+	for _, popped := range g.pops {
+		p := popped.player
+		r := g.cells.R[p.Start()+popped.place]
+		if isGone(r) {
+			continue
+		}
+		p.poppedMs = g.nowMs
+		room := g.MaxCells
+		for _, r := range g.cells.R[p.Start():p.End()] {
+			if !isGone(r) {
+				room--
+			}
+		}
+		if room = min(room, g.splitSlots()); room > 0 {
+			g.shatter(p, popped.place, massOf(r), room)
+		}
+	}
+	g.pops = g.pops[:0]
+}
+
+// shatter breaks up to room pieces off a cell.
+func (g *Game) shatter(p *player, place int, mass float32, room int) {
+	least, left := massOf(g.MinSplitSize), mass
+	breakOff := func(count int, piece float32) {
+		for range count {
+			g.scatter(p, place, radiusOf(piece))
+			p.lock.on = false
+		}
+	}
+	switch {
+	case g.EvenPop:
+		count := int(min(mass/least, float32(room)))
+		left = mass / float32(count+1)
+		breakOff(count, left)
+	case mass/float32(room) < least:
+		count := min(2, room)
+		for mass/float32(count+1) >= least && 2*count <= room {
+			count *= 2
+		}
+		left = mass / float32(count+1)
+		breakOff(count, left)
+	default:
+		left = float32(mass / 2)
+		budget, piece := left, left
+		for ; room > 0 && piece/float32(room) >= least; room-- {
+			for piece >= budget && room > 1 {
+				piece = float32(piece / 2)
+			}
+			breakOff(1, piece)
+			budget -= piece
+		}
+		breakOff(room, budget/float32(max(room, 1)))
+	}
+	g.cells.R[p.Start()+place] = radiusOf(left)
+}
