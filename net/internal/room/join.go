@@ -34,11 +34,15 @@ func (h *Hub) Join(hello *control.Hello, link Link) (*Seat, *control.Problem) {
 	if r == nil {
 		return nil, noSuchRoom(hello.GetRoom())
 	}
-	seat, problem := r.enter(hello, link)
-	if problem != nil && !r.owned && r != h.waiting && lacksSeat(problem) {
-		return h.place(func(other *Room) bool { return other.plan == r.plan && !other.owned }, hello, link)
+	if r.owned || r == h.waiting {
+		return r.enter(hello, link)
 	}
-	return seat, problem
+	if !r.watchdog.isStuck() {
+		if seat, problem := r.enter(hello, link); problem == nil || !lacksSeat(problem) {
+			return seat, problem
+		}
+	}
+	return h.place(func(other *Room) bool { return other.plan == r.plan && !other.owned }, hello, link)
 }
 
 func noSuchRoom(name string) *control.Problem {

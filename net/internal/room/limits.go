@@ -46,14 +46,16 @@ const (
 	maxOwnedWorlds   = 16
 	waitingRoomSeats = 1000
 	commandQueue     = 256
+	// commandTime is how long commands may keep a due tick waiting.
+	commandTime = 2 * time.Millisecond
 	// choresEvery is how often a room with anyone in it looks at its deadlines.
 	choresEvery        = 250 * time.Millisecond
 	latenciesEvery     = time.Second
 	directoryEvery     = time.Second
 	readyTimeout       = 30 * time.Second
 	leaderboardTimeout = 30 * time.Second
-	// viewersPerTask keeps a small room from waking other threads.
-	viewersPerTask = 16
+	// With fewer viewers than viewersForThreads, waking a thread costs more than it saves.
+	viewersForThreads, viewersPerTask = 24, 4
 )
 
 // Supervision.

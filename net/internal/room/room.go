@@ -85,11 +85,13 @@ func (r *Room) serve() {
 	}
 }
 
-// runQueued runs the commands that wait now. Later ones cannot starve the tick.
+// runQueued runs the commands that wait now. They give way to a tick, but get
+// some time even in an overloaded room, which people must be able to leave.
 func (r *Room) runQueued() {
 	r.settle()
+	earliestStop := r.hub.now() + commandTime
 	for range len(r.commands) {
-		if r.life.Err() != nil || r.play != nil && r.hub.now() >= r.play.due() {
+		if r.life.Err() != nil || r.play != nil && r.hub.now() >= max(r.play.due(), earliestStop) {
 			break
 		}
 		(<-r.commands)()

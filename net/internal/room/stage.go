@@ -16,9 +16,9 @@ type Stage struct {
 	boards  Boards
 	updates []*Update // One for each worker.
 
-	viewers int
-	show    func(viewer int, u *Update)
-	task    func(worker, task int)
+	viewers, perTask int
+	show             func(viewer int, u *Update)
+	task             func(worker, task int)
 }
 
 // NewStage starts a world. Close it after use.
@@ -53,13 +53,16 @@ func (s *Stage) Capture(timeMs int64) int {
 // viewers-1, on several threads if there are many, and then clears the scene.
 // It is for show to fill in the update's Player and Ack.
 func (s *Stage) Broadcast(viewers int, show func(viewer int, u *Update)) {
-	s.viewers, s.show = viewers, show
-	s.crew.Run((viewers+viewersPerTask-1)/viewersPerTask, s.task)
+	s.viewers, s.show, s.perTask = viewers, show, viewersPerTask
+	if viewers < viewersForThreads {
+		s.perTask = viewersForThreads
+	}
+	s.crew.Run((viewers+s.perTask-1)/s.perTask, s.task)
 	s.World.Scene().Clear()
 }
 
 func (s *Stage) showRun(worker, task int) {
-	for viewer := task * viewersPerTask; viewer < min((task+1)*viewersPerTask, s.viewers); viewer++ {
+	for viewer := task * s.perTask; viewer < min((task+1)*s.perTask, s.viewers); viewer++ {
 		s.show(viewer, s.updates[worker])
 	}
 }
