@@ -44,7 +44,7 @@ func (f Form) Unmarshal(payload []byte, m proto.Message) error {
 	if !IsBinary(payload) {
 		return errors.New("not a control message")
 	}
-	return proto.Unmarshal(payload[1:], m)
+	return proto.UnmarshalOptions{DiscardUnknown: true}.Unmarshal(payload[1:], m)
 }
 
 // IsBinary reports whether a binary frame holds a control message.
