@@ -29,7 +29,7 @@ type mind struct {
 	// boldness, from 0 to 1, makes a bot hunt more often and flee later.
 	boldness             float32
 	goal                 float32
-	hunting              bool
+	hunting, chasing     bool
 	lookAtMs, spellEndMs float64
 }
 

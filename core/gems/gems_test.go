@@ -15,7 +15,7 @@ func TestConforms(t *testing.T) {
 		Definition: Definition(),
 		Changes:    core.Values{"MAP_HW": 500, "MAP_HH": 400, "GEM_COUNT": 120, "TRAP_COUNT": 12, "BOTS": 8},
 		Input:      anyAngle,
-		Hash:       ,
+		Hash:       0x1edb4419c5203b27,
 	})
 }
 
