@@ -48,7 +48,8 @@ export class InputWriter {
 
   private readonly bytes = new Uint8Array(BATCH_HEADER_BYTES + MAX_INPUTS * MAX_INPUT_BYTES);
   private readonly data = new DataView(this.bytes.buffer);
-  private readonly prefixes = new Map<number, Uint8Array<ArrayBuffer>>();
+  /** Views of `bytes` by length, kept so that a batch makes no garbage. */
+  private readonly prefixes: Uint8Array<ArrayBuffer>[] = [];
   private length = 0;
   private x = 0;
   private y = 0;
@@ -73,17 +74,17 @@ export class InputWriter {
     let at = this.length + 1;
     if (!Object.is(x, this.x)) {
       flags |= HAS_X;
-      data.setFloat32(at, (this.x = x), true);
+      data.setFloat32(at, x, true);
       at += 4;
     }
     if (!Object.is(y, this.y)) {
       flags |= HAS_Y;
-      data.setFloat32(at, (this.y = y), true);
+      data.setFloat32(at, y, true);
       at += 4;
     }
     if (input.held !== this.held) {
       flags |= HAS_HELD;
-      data.setUint8(at++, (this.held = input.held));
+      data.setUint8(at++, input.held);
     }
     if (input.action !== 0 || input.arg !== 0) {
       flags |= HAS_ACTION;
@@ -93,14 +94,16 @@ export class InputWriter {
     }
     data.setUint8(this.length, flags);
     this.length = at;
+    this.x = x;
+    this.y = y;
+    this.held = input.held;
     this.count++;
   }
 
   /** Returns the message, which lasts until the next begin. */
   finish(): Uint8Array<ArrayBuffer> {
-    let message = this.prefixes.get(this.length);
-    if (!message) this.prefixes.set(this.length, (message = this.bytes.subarray(0, this.length)));
-    return message;
+    this.prefixes[this.length] ??= this.bytes.subarray(0, this.length);
+    return this.prefixes[this.length];
   }
 }
 

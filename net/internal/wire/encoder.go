@@ -1,0 +1,246 @@
+package wire
+
+import (
+	"math"
+
+	"github.com/morula-engine/morula/asm"
+	"github.com/morula-engine/morula/core"
+)
+
+const (
+	// MaxAge is the most frames that a baseline may lag. An older one gets a fresh state.
+	MaxAge = 255
+	// MaxEffects is the most effects in one state. The rest are missed.
+	MaxEffects = 255
+
+	// The room that a viewer's list and an encoder's message start with, so that few ever grow.
+	baselineRoom    = 4096
+	messageRoomEach = 2 // bytes for each slot
+
+	maxHeaderBytes    = 64 + core.MaxOwnBytes
+	maxEntityBytes    = 36
+	maxDepartureBytes = 5
+	effectBytes       = 18
+
+	// maxViewQuanta keeps the corners of an endless view from wrapping.
+	maxViewQuanta = 1 << 30
+	baseFrameBits = 16
+	slotWidthBits = 4
+)
+
+// The flags of a state.
+const (
+	flagFresh = 1 << iota
+	flagRefused
+	flagBits = iota
+)
+
+// Ack tells a client what became of its inputs.
+type Ack struct {
+	// Sequence is the number of the last input that the world has consumed.
+	Sequence uint32
+	// Refused says that a batch was not applied, so the client must snap back.
+	Refused bool
+}
+
+// header is what each state gives as a difference from the one before.
+type header struct {
+	timeMs   int64
+	frame    uint32
+	sequence uint32
+	// The view's corners, in quanta.
+	minX, minY, maxX, maxY int32
+}
+
+// Baseline is what one viewer knows. The zero value knows nothing.
+type Baseline struct {
+	of     *Frame
+	number uint64
+	header header
+	// moving has the slots in the order in which the client lists them.
+	moving []uint16
+	// The view, and the ends of the logs, say which fixed entities are known.
+	box          asm.Box
+	placed, gone uint64
+}
+
+// Reset makes the next state start from nothing.
+func (b *Baseline) Reset() { *b = Baseline{moving: b.moving[:0]} }
+
+// CopyFrom makes b know what other does, reusing b's memory.
+func (b *Baseline) CopyFrom(other *Baseline) {
+	moving := append(b.moving[:0], other.moving...)
+	*b = *other
+	b.moving = moving
+}
+
+// leadsTo reports whether a difference can take b to the frame and a view of it.
+func (b *Baseline) leadsTo(f *Frame, box asm.Box) bool {
+	return b.of == f && f.number-b.number <= MaxAge && uint64(f.timeMs-b.header.timeMs) <= math.MaxUint32 &&
+		b.placed >= f.fixed.placed.first && b.gone >= f.fixed.gone.first && b.box.Touches(b.box) && box.Touches(box)
+}
+
+// Encoder is one worker's scratch space for writing states.
+type Encoder struct {
+	bitWriter
+	// unsent is 1 for each slot that is in view and not yet written, and all 0 between calls.
+	unsent []uint8
+	// visible has the indices of the moving entities in view.
+	visible, hits []int32
+	// These have the slots whose details follow the changes, or the lists of goings.
+	restated, departed, arrived []uint16
+
+	slotBits uint
+	// The last body and eater written, against which the next are coded.
+	last      body
+	lastEater int32
+}
+
+// NewEncoder returns an encoder for worlds with no more slots than spec.
+func NewEncoder(spec core.Spec) *Encoder {
+	return &Encoder{
+		bitWriter: bitWriter{buf: make([]byte, maxHeaderBytes+messageRoomEach*spec.Slots)},
+		unsent:    make([]uint8, spec.Slots),
+		visible:   make([]int32, spec.Slots+asm.Slack), hits: make([]int32, spec.Slots+asm.Slack),
+		restated: make([]uint16, 0, spec.Slots), departed: make([]uint16, 0, spec.Slots), arrived: make([]uint16, 0, spec.Slots),
+	}
+}
+
+// Encode returns the state that takes a viewer from base to its view of the
+// frame, and advances base to match. The bytes last until the next call.
+func (e *Encoder) Encode(f *Frame, base *Baseline, view *core.View, ack Ack) []byte {
+	fresh := !base.leadsTo(f, view.Box)
+	if fresh {
+		base.Reset()
+		base.of = f
+		base.moving = resize(base.moving, min(len(f.tracks), baselineRoom)/2)[:0]
+	}
+	age := uint32(f.number - base.number)
+	e.putHeader(f, base, view, ack, fresh)
+
+	visible := e.findVisible(f, view.Box)
+	e.putChanges(f, base, age)
+	e.arrived = e.arrived[:0]
+	if fresh {
+		e.findAllFixed(&f.fixed, view.Box)
+	} else {
+		e.putFixedGoings(&f.fixed, base, view.Box)
+		e.findNewFixed(&f.fixed, base, view.Box)
+	}
+	e.endList()
+	e.putMovingComings(f, base, visible)
+	e.putFixedComings(&f.fixed)
+	if fresh || age > 0 {
+		e.putEffects(f.effects, view.Box)
+	}
+	e.endList()
+
+	base.number, base.box, base.placed, base.gone = f.number, view.Box, f.fixed.placed.end(), f.fixed.gone.end()
+	return e.bytes()
+}
+
+func (e *Encoder) putHeader(f *Frame, base *Baseline, view *core.View, ack Ack, fresh bool) {
+	own := view.Own[:min(len(view.Own), core.MaxOwnBytes)]
+	e.buf[0], e.buf[1] = byte(OpState), byte(len(own))
+	e.at, e.tail = 8*uint(2+copy(e.buf[2:], own)), 0
+
+	limit := maxViewQuanta * f.quantum
+	corner := func(v float32) int32 { return f.scale.round(core.Clamp(v, -limit, limit)) }
+	box, was := view.Box, base.header
+	now := header{f.timeMs, uint32(f.number), ack.Sequence, corner(box.MinX), corner(box.MinY), corner(box.MaxX), corner(box.MaxY)}
+	e.put(flagFresh*bit(fresh)|flagRefused*bit(ack.Refused)|uint64(f.slotBits-1)<<flagBits, flagBits+slotWidthBits)
+	if fresh {
+		e.put(uint64(math.Float32bits(f.quantum)), 32)
+		e.number(uint32(now.timeMs >> 32))
+	} else {
+		e.put(uint64(uint16(was.frame)), baseFrameBits)
+	}
+	e.number(now.frame - was.frame)
+	e.number(uint32(now.timeMs - was.timeMs))
+	e.number(now.sequence - was.sequence)
+	e.pair(now.minX-was.minX, now.minY-was.minY)
+	e.pair(now.maxX-was.maxX, now.maxY-was.maxY)
+	base.header, e.slotBits, e.last, e.lastEater = now, f.slotBits, body{x: now.minX, y: now.minY}, 0
+}
+
+// findVisible lists the moving entities that touch box, and marks them unsent.
+func (e *Encoder) findVisible(f *Frame, box asm.Box) []int32 {
+	count, r := (len(f.slots)+runLength-1)/runLength, &f.runs
+	runs := e.hits[:asm.CullBoxes(e.hits, 0, r.minX[:count], r.minY[:count], r.maxX[:count], r.maxY[:count], box)]
+	n := 0
+	for i := 0; i < len(runs); i++ {
+		first := runs[i]
+		for i+1 < len(runs) && runs[i+1] == runs[i]+1 {
+			i++
+		}
+		n += len(f.cull(e.visible[n:], int(first)*runLength, min(int(runs[i]+1)*runLength, len(f.slots)), box))
+	}
+	slots, unsent := f.slots, e.unsent
+	for _, i := range e.visible[:n] {
+		unsent[slots[i]] = 1
+	}
+	return e.visible[:n]
+}
+
+// putChanges writes a change for each known moving entity, and drops from base those that went.
+func (e *Encoder) putChanges(f *Frame, base *Baseline, age uint32) {
+	e.reserve(len(base.moving) * maxCodeBytes)
+	e.restated, e.departed = e.restated[:0], e.departed[:0]
+	known, kept := base.moving, 0
+	buf, at, tail, unsent, codes := e.buf, e.at, e.tail, e.unsent, f.codes
+	for _, slot := range known {
+		c := codes[slot]
+		if age != 1 {
+			c = f.codeSince(slot, age)
+		}
+		if unsent[slot] == 0 || c == codeGone {
+			c = codeGone
+			e.departed = append(e.departed, slot)
+		} else {
+			if c == codeRestated {
+				e.restated = append(e.restated, slot)
+			}
+			unsent[slot], known[kept] = 0, slot
+			kept++
+		}
+		at, tail = putAt(buf, at, tail, c.bits(), c.length())
+	}
+	e.at, e.tail, base.moving = at, tail, known[:kept]
+
+	e.reserve(len(e.restated)*maxEntityBytes + len(e.departed)*maxDepartureBytes)
+	for _, slot := range e.restated {
+		t := &f.tracks[slot]
+		e.putPlace(&t.body)
+		e.putStep(t)
+	}
+	for _, slot := range e.departed {
+		e.putEater(f.eaterSince(slot, age))
+	}
+}
+
+func (e *Encoder) putMovingComings(f *Frame, base *Baseline, visible []int32) {
+	e.reserve((len(visible) - len(base.moving)) * maxEntityBytes)
+	for _, i := range visible {
+		if slot := f.slots[i]; e.unsent[slot] != 0 {
+			e.unsent[slot] = 0
+			base.moving = append(base.moving, slot)
+			t := &f.tracks[slot]
+			e.putComing(slot, &t.body)
+			e.putStep(t)
+		}
+	}
+	e.endList()
+}
+
+func (e *Encoder) putEffects(effects []core.Event, box asm.Box) {
+	e.reserve(min(len(effects), MaxEffects) * effectBytes)
+	for i, sent := 0, 0; i < len(effects) && sent < MaxEffects; i++ {
+		if event := &effects[i]; box.Touches(asm.BoxAround(event.X, event.Y, 0, 0)) {
+			e.put(1|uint64(event.Kind)<<1|uint64(event.Player)<<9|uint64(event.Other)<<25, 41)
+			for _, v := range [...]float32{event.X, event.Y, event.Value} {
+				e.put(uint64(math.Float32bits(v)), 32)
+			}
+			sent++
+		}
+	}
+}

@@ -1,0 +1,256 @@
+package wire
+
+import (
+	"math"
+	"slices"
+
+	"github.com/morula-engine/morula/asm"
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/pool"
+)
+
+// State is what a client knows of the world. The zero value awaits a fresh
+// message. Callers read its fields and must not change them.
+type State struct {
+	// Frame counts the room's sends, and TimeMs is the room's clock.
+	Frame  uint32
+	TimeMs int64
+	Ack    Ack
+	// Fresh says that the last message started from nothing.
+	Fresh bool
+	// View is rounded to quanta, as entities are.
+	View asm.Box
+	Own  []byte
+	// Moving and Fixed hold exactly the entities that touch the view.
+	Moving, Fixed []Entity
+	// Gone and Effects are those of the last message. Gone is empty if it was Fresh.
+	Gone    []Departure
+	Effects []core.Event
+
+	header  header
+	quantum float32 // zero until a fresh message
+}
+
+// Entity is an entity as a viewer knows it.
+type Entity struct {
+	Slot       uint16
+	Kind       uint8
+	Owner      core.PlayerID
+	X, Y, Size float32
+	Extra      uint32
+
+	x, y, size, stepX, stepY int32 // in quanta
+}
+
+// Departure is an entity that left the view or the world.
+type Departure struct {
+	Slot uint16
+	// Eater is the slot that swallowed it, if Eaten. The viewer may not know that slot.
+	Eater uint16
+	Eaten bool
+}
+
+// CopyFrom makes s know what other does, reusing s's memory.
+func (s *State) CopyFrom(other *State) {
+	old := *s
+	*s = *other
+	s.Own, s.Moving, s.Fixed = append(old.Own[:0], s.Own...), append(old.Moving[:0], s.Moving...), append(old.Fixed[:0], s.Fixed...)
+	s.Gone, s.Effects = append(old.Gone[:0], s.Gone...), append(old.Effects[:0], s.Effects...)
+}
+
+// Reset forgets everything, and keeps the memory.
+func (s *State) Reset() { s.CopyFrom(&State{}) }
+
+// Decode applies a state message. After an error s knows nothing, and needs a fresh one.
+func (s *State) Decode(msg []byte) error {
+	d := decoder{State: s}
+	err := d.decode(msg)
+	if err != nil {
+		s.Reset()
+	}
+	return err
+}
+
+// decoder holds what lasts for one message.
+type decoder struct {
+	*State
+	bitReader
+	slotBits  uint
+	last      body
+	lastEater uint16
+	// known has a bit for each slot in State.
+	known [pool.MaxSlots / 64]uint64
+}
+
+func (d *decoder) knows(slot uint16) bool { return d.known[slot/64]>>(slot%64)&1 != 0 }
+func (d *decoder) flip(slot uint16)       { d.known[slot/64] ^= 1 << (slot % 64) }
+
+func (d *decoder) decode(msg []byte) error {
+	if err := d.readHeader(msg); err != nil {
+		return err
+	}
+	d.readChanges()
+	if err := d.readFixedGoings(); err != nil {
+		return err
+	}
+	for i := range d.Moving {
+		d.flip(d.Moving[i].Slot)
+	}
+	if err := d.readComings(&d.Moving, true); err != nil {
+		return err
+	}
+	if err := d.readComings(&d.Fixed, false); err != nil {
+		return err
+	}
+	for len(d.Effects) < MaxEffects+1 && d.more() {
+		d.Effects = append(d.Effects, core.Event{
+			Kind: core.EventKind(d.take(8)), Player: core.PlayerID(d.take(16)), Other: core.PlayerID(d.take(16)),
+			X: d.float(), Y: d.float(), Value: d.float(),
+		})
+	}
+	switch {
+	case len(d.Effects) > MaxEffects:
+		return malformed("a state has more than %d effects", MaxEffects)
+	case (d.at+7)/8 != uint(len(msg)):
+		return malformed("a state of %d bytes ends after %d bits", len(msg), d.at)
+	}
+	return nil
+}
+
+func (d *decoder) float() float32        { return math.Float32frombits(d.take(32)) }
+func (d *decoder) slot() uint16          { return uint16(d.take(d.slotBits)) }
+func (d *decoder) units(q int32) float32 { return float32(float64(q) * float64(d.quantum)) }
+
+func (d *decoder) readHeader(msg []byte) error {
+	if OpOf(msg) != OpState || len(msg) < 2 || len(msg) < 2+int(msg[1]) {
+		return malformed("%d bytes with opcode %d are no state", len(msg), OpOf(msg))
+	}
+	own := msg[2 : 2+int(msg[1])]
+	d.bitReader = bitReader{msg, 8 * uint(2+len(own))}
+	flags := d.take(flagBits)
+	d.slotBits = 1 + uint(d.take(slotWidthBits))
+	h := &d.header
+	if flags&flagFresh != 0 {
+		d.Reset()
+		d.quantum = d.float()
+		h.timeMs = int64(d.number()) << 32
+	} else if base := uint16(d.take(baseFrameBits)); base != uint16(h.frame) {
+		return malformed("a state follows frame %d, not %d", base, uint16(h.frame))
+	}
+	if !(d.quantum > 0 && isFinite(d.quantum)) {
+		return malformed("a state has no quantum, or follows none")
+	}
+	h.frame += d.number()
+	h.timeMs += int64(d.number())
+	h.sequence += d.number()
+	d.shift(&h.minX, &h.minY)
+	d.shift(&h.maxX, &h.maxY)
+
+	d.Frame, d.TimeMs, d.Ack, d.Fresh = h.frame, h.timeMs, Ack{h.sequence, flags&flagRefused != 0}, flags&flagFresh != 0
+	d.View = asm.Box{MinX: d.units(h.minX), MinY: d.units(h.minY), MaxX: d.units(h.maxX), MaxY: d.units(h.maxY)}
+	d.Own, d.Gone, d.Effects = append(d.Own[:0], own...), d.Gone[:0], d.Effects[:0]
+	d.last = body{x: h.minX, y: h.minY}
+	return nil
+}
+
+func (d *decoder) shift(x, y *int32) {
+	dx, dy := d.pair()
+	*x += dx
+	*y += dy
+}
+
+// restatedStep marks an entity whose details are still to be read. No step is this long.
+const restatedStep = math.MinInt32
+
+func (d *decoder) readChanges() {
+	kept, restated := 0, false
+	for i := range d.Moving {
+		e := &d.Moving[i]
+		switch class, turnX, turnY, growth := d.change(); class {
+		case classGone:
+			d.Gone = append(d.Gone, Departure{Slot: e.Slot})
+			continue
+		case classRestated:
+			e.stepX, restated = restatedStep, true
+		default:
+			e.stepX, e.stepY = e.stepX+turnX, e.stepY+turnY
+			e.x, e.y, e.size = e.x+e.stepX, e.y+e.stepY, e.size+growth
+			e.X, e.Y, e.Size = d.units(e.x), d.units(e.y), d.units(e.size)
+		}
+		d.Moving[kept] = *e
+		kept++
+	}
+	d.Moving = d.Moving[:kept]
+	for i := 0; restated && i < kept; i++ {
+		if e := &d.Moving[i]; e.stepX == restatedStep {
+			d.readPlace(e)
+			e.stepX, e.stepY = d.pair()
+		}
+	}
+	for i := range d.Gone {
+		d.readEater(&d.Gone[i])
+	}
+}
+
+func (d *decoder) readFixedGoings() error {
+	for i := range d.Fixed {
+		d.flip(d.Fixed[i].Slot)
+	}
+	before := len(d.Gone)
+	for d.more() {
+		gone := Departure{Slot: d.slot()}
+		if !d.knows(gone.Slot) {
+			return malformed("a state removes slot %d, which holds no fixed entity", gone.Slot)
+		}
+		d.flip(gone.Slot)
+		d.readEater(&gone)
+		d.Gone = append(d.Gone, gone)
+	}
+	if len(d.Gone) > before {
+		d.Fixed = slices.DeleteFunc(d.Fixed, func(e Entity) bool { return !d.knows(e.Slot) })
+	}
+	return nil
+}
+
+func (d *decoder) readEater(gone *Departure) {
+	if gone.Eaten = d.flag(); gone.Eaten {
+		if d.flag() {
+			d.lastEater = d.slot()
+		}
+		gone.Eater = d.lastEater
+	}
+}
+
+func (d *decoder) readComings(list *[]Entity, moving bool) error {
+	for d.more() {
+		e := Entity{Slot: d.slot()}
+		if d.knows(e.Slot) {
+			return malformed("a state adds slot %d, which is taken", e.Slot)
+		}
+		d.flip(e.Slot)
+		if d.flag() {
+			d.last.look = d.take(lookBits)
+		}
+		e.Kind, e.Owner = uint8(d.last.look%core.MaxKinds), core.PlayerID(d.last.look>>kindBits)
+		d.readPlace(&e)
+		if moving {
+			e.stepX, e.stepY = d.pair()
+		}
+		*list = append(*list, e)
+	}
+	return nil
+}
+
+func (d *decoder) readPlace(e *Entity) {
+	last := &d.last
+	d.shift(&last.x, &last.y)
+	resized, hasExtra := d.flag(), d.flag()
+	if resized {
+		last.size = int32(d.number())
+	}
+	if hasExtra {
+		last.extra = d.number()
+	}
+	e.x, e.y, e.size, e.Extra = last.x, last.y, last.size, last.extra
+	e.X, e.Y, e.Size = d.units(e.x), d.units(e.y), d.units(e.size)
+}

@@ -1,0 +1,261 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/morula-engine/morula/asm"
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/internal/crew"
+	"github.com/morula-engine/morula/pool"
+)
+
+func TestViewersKnowExactlyWhatTheySee(t *testing.T) {
+	for seed := range uint64(24) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			w := newToyWorld(seed, []int{8, 100, 300, 33, 600}[seed%5], nil)
+			// The counters kept in 16 and 32 bits wrap on the way.
+			w.frame.number = seed % 2 * (1<<32 - 30)
+			encoder, viewers := NewEncoder(w.spec), make([]toyViewer, 4)
+			for range 60 {
+				w.step()
+				for i := range viewers {
+					// The first hears of every frame, and some twice. The others skip more and more.
+					for sends := bit(w.oneIn(1+i*i)) + bit(w.oneIn(20)); sends > 0; sends-- {
+						v := &viewers[i]
+						v.wander(w)
+						v.receive(t, w, encoder.Encode(w.frame, &v.base, &v.view, v.ack))
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestACopiedBaselineOutlivesLostStates(t *testing.T) {
+	w := newToyWorld(1, 200, nil)
+	encoder := NewEncoder(w.spec)
+	var acked, v toyViewer
+	for range 100 {
+		w.step()
+		v.wander(w)
+		v.base.CopyFrom(&acked.base)
+		v.state.CopyFrom(&acked.state)
+		v.lives = acked.lives
+		v.receive(t, w, encoder.Encode(w.frame, &v.base, &v.view, v.ack))
+		if w.oneIn(3) {
+			acked.base.CopyFrom(&v.base)
+			acked.state.CopyFrom(&v.state)
+			acked.lives = v.lives
+		}
+	}
+}
+
+func TestThreadsChangeNoByte(t *testing.T) {
+	threads := crew.New(3)
+	defer threads.Close()
+	const slots = 8 * taskLength
+	alone, shared := newToyWorld(1, slots, nil), newToyWorld(1, slots, threads)
+	view := core.View{Box: asm.BoxAround(0, 0, 500, 400)}
+	var bases [3]Baseline
+	for step := 0; step < 3 || len(alone.scene.Moving.ID) <= taskLength; step++ {
+		alone.step()
+		shared.step()
+		want := NewEncoder(alone.spec).Encode(alone.frame, &bases[0], &view, Ack{})
+		var viewers sync.WaitGroup
+		for i := 1; i < len(bases); i++ {
+			viewers.Go(func() {
+				if !slices.Equal(NewEncoder(shared.spec).Encode(shared.frame, &bases[i], &view, Ack{}), want) {
+					t.Errorf("step %d differs", step)
+				}
+			})
+		}
+		viewers.Wait()
+	}
+}
+
+// stage is a world of one viewer, set by hand.
+type stage struct {
+	toyViewer
+	scene   core.Scene
+	frame   *Frame
+	encoder *Encoder
+}
+
+func newStage(slots int) *stage {
+	spec := core.Spec{Slots: slots, HalfWidth: 50_000, HalfHeight: 50_000, Quantum: 1}
+	s := &stage{frame: NewFrame(spec, nil), encoder: NewEncoder(spec)}
+	s.view.Box = asm.BoxAround(0, 0, 1000, 1000)
+	return s
+}
+
+func (s *stage) capture(moving ...core.Entity) {
+	for _, e := range moving {
+		s.scene.Moving.Append(e)
+	}
+	s.frame.Capture(&s.scene, 50*int64(s.frame.number))
+	s.scene.Clear()
+}
+
+// send returns the size of the message.
+func (s *stage) send(t *testing.T) int {
+	t.Helper()
+	msg := s.encoder.Encode(s.frame, &s.base, &s.view, s.ack)
+	if err := s.state.Decode(msg); err != nil {
+		t.Fatal(err)
+	}
+	return len(msg)
+}
+
+func entityAt(slot int, x, y, size float32) core.Entity {
+	return core.Entity{ID: 1<<16 | pool.ID(slot), X: x, Y: y, Size: size}
+}
+
+func TestSteadyMotionCostsOneBit(t *testing.T) {
+	sizeWith := func(count int) (size int) {
+		s := newStage(1000)
+		for step := range 3 {
+			for slot := range count {
+				s.scene.Moving.Append(entityAt(slot, float32(step*(slot%90)), float32(slot), 10))
+			}
+			s.capture()
+			size = s.send(t)
+		}
+		return size
+	}
+	if empty, crowded := sizeWith(0), sizeWith(800); empty > 12 || crowded != empty+100 {
+		t.Errorf("%d bytes for nothing and %d for 800 entities", empty, crowded)
+	}
+}
+
+func TestAFullPoolOfTheLongestEntitiesFits(t *testing.T) {
+	const slots = 1 << 16
+	s := newStage(slots)
+	inf := float32(math.Inf(1))
+	s.view.Box = asm.BoxAround(0, 0, inf, inf)
+	for step := range 3 {
+		var moving, fixed []Entity
+		for slot := range slots {
+			far := float32(slot/2%2*2-1) * (1e9 - 30_000*float32(step))
+			e := entityAt(slot, far, -far, 2e9-128*float32(slot%3))
+			e.Kind, e.Owner, e.Extra = 15, core.PlayerID(^slot), ^uint32(slot+step)
+			if slot%2 == 0 {
+				s.scene.Moving.Append(e)
+				moving = append(moving, asKnown(e, 1))
+			} else {
+				s.scene.Place(e)
+				fixed = append(fixed, asKnown(e, 1))
+			}
+		}
+		s.capture()
+		s.send(t)
+		checkEntities(t, "moving", s.state.Moving, moving)
+		checkEntities(t, "fixed", s.state.Fixed, fixed)
+	}
+}
+
+func TestWhatIsNotANumberHidesNothingElse(t *testing.T) {
+	s, nan := newStage(8), float32(math.NaN())
+	s.scene.Place(entityAt(0, nan, 0, 1))
+	s.scene.Place(entityAt(1, 0, 0, nan))
+	s.scene.Place(entityAt(2, 5, 5, 1))
+	s.capture(entityAt(3, nan, nan, 1), entityAt(4, 40_000, 0, 40_000), entityAt(5, 0, 0, nan))
+	s.send(t)
+	checkEntities(t, "moving", s.state.Moving, []Entity{{Slot: 4, X: 40_000, Size: 40_000}})
+	checkEntities(t, "fixed", s.state.Fixed, []Entity{{Slot: 2, X: 5, Y: 5, Size: 1}})
+}
+
+func TestWhenAStateStartsFromNothing(t *testing.T) {
+	skip := func(frames int) func(*stage) {
+		return func(s *stage) {
+			for range frames {
+				s.capture()
+			}
+		}
+	}
+	for name, c := range map[string]struct {
+		happen func(*stage)
+		fresh  bool
+	}{
+		"the oldest baseline": {skip(MaxAge), false},
+		"an older one":        {skip(MaxAge + 1), true},
+		"a jump":              {func(s *stage) { s.view.Box = asm.BoxAround(9000, 9000, 10, 10) }, false},
+		"a reset":             {func(s *stage) { s.base.Reset() }, true},
+		"a new world":         {func(s *stage) { s.frame = newStage(8).frame }, true},
+		"a clock set back":    {func(s *stage) { s.frame.Capture(&s.scene, -1) }, true},
+	} {
+		s := newStage(8)
+		s.capture()
+		s.send(t)
+		c.happen(s)
+		if s.send(t); s.state.Fresh != c.fresh {
+			t.Errorf("after %s, fresh is %v", name, s.state.Fresh)
+		}
+	}
+}
+
+func TestEffectsAreLimited(t *testing.T) {
+	s := newStage(8)
+	for range 2 * MaxEffects {
+		s.scene.Emit(core.Event{Kind: core.FirstGameEvent})
+	}
+	s.capture()
+	if s.send(t); len(s.state.Effects) != MaxEffects {
+		t.Errorf("%d effects", len(s.state.Effects))
+	}
+}
+
+// toyStream returns the states that one viewer gets.
+func toyStream(seed uint64, slots, length int) (stream [][]byte) {
+	w, v := newToyWorld(seed, slots, nil), new(toyViewer)
+	encoder := NewEncoder(w.spec)
+	for len(stream) < length {
+		if w.step(); !w.oneIn(6) {
+			v.wander(w)
+			stream = append(stream, slices.Clone(encoder.Encode(w.frame, &v.base, &v.view, v.ack)))
+		}
+	}
+	return stream
+}
+
+func TestDamagedStatesAreRefused(t *testing.T) {
+	stream := toyStream(2, 60, 3)
+	refuse := func(name string, msg []byte) {
+		var s State
+		if err := s.Decode(stream[0]); err != nil {
+			t.Fatal(err)
+		}
+		if err := s.Decode(msg); !errors.Is(err, ErrMalformed) || len(s.Moving)+len(s.Fixed) != 0 {
+			t.Errorf("%s: error %v, and %d entities left", name, err, len(s.Moving)+len(s.Fixed))
+		}
+	}
+	for size := range len(stream[1]) {
+		refuse(fmt.Sprint("cut to ", size), stream[1][:size])
+	}
+	refuse("too long", append(stream[1], 0))
+	refuse("out of order", stream[2])
+}
+
+func FuzzState(f *testing.F) {
+	stream := toyStream(2, 60, 2)
+	f.Add(stream[0], stream[1])
+	f.Fuzz(func(t *testing.T, first, second []byte) {
+		var s State
+		for _, msg := range [][]byte{first, second} {
+			if err := s.Decode(msg); err != nil && !errors.Is(err, ErrMalformed) {
+				t.Fatal(err)
+			}
+			slots := map[uint16]bool{}
+			for _, e := range slices.Concat(s.Moving, s.Fixed) {
+				slots[e.Slot] = true
+			}
+			if len(slots) != len(s.Moving)+len(s.Fixed) {
+				t.Fatal("two entities share a slot")
+			}
+		}
+	})
+}

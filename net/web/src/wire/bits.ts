@@ -1,0 +1,109 @@
+// Fields are packed from the lowest bit of each byte up. A number is its width, then that many bits.
+
+const WIDTH_BITS = 5;
+/** The last width stands for 32. */
+const FULL_WIDTH = 31;
+/** How many bits `peek` returns. With the bits to skip they fill 32. */
+export const PEEK_BITS = 25;
+
+/** Unfolds 0, 1, 2, 3 to 0, -1, 1, -2. */
+export function unzigzag(folded: number): number {
+  return (folded >>> 1) ^ -(folded & 1);
+}
+
+function zigzag(value: number): number {
+  return (value << 1) ^ (value >> 31);
+}
+
+const NO_BYTES = new Uint8Array(0);
+
+/** Reads 32-bit fields as signed integers. Past the end it reads zeros, which end every list. */
+export class BitReader {
+  /** In bits. */
+  at = 0;
+  private bytes: Uint8Array = NO_BYTES;
+  private readonly scratch = new DataView(new ArrayBuffer(4));
+
+  open(bytes: Uint8Array, atByte: number): void {
+    this.bytes = bytes;
+    this.at = 8 * atByte;
+  }
+
+  peek(): number {
+    const { bytes } = this;
+    const from = this.at >>> 3;
+    let word = 0;
+    for (let i = Math.min(from + 4, bytes.length) - 1; i >= from; i--) word = (word << 8) | bytes[i];
+    return (word >> (this.at & 7)) & ((1 << PEEK_BITS) - 1);
+  }
+
+  take(width: number): number {
+    if (width > PEEK_BITS) return this.take(16) | (this.take(width - 16) << 16);
+    const value = this.peek() & ((1 << width) - 1);
+    this.at += width;
+    return value;
+  }
+
+  flag(): boolean {
+    return this.take(1) === 1;
+  }
+
+  width(): number {
+    const width = this.take(WIDTH_BITS);
+    return width === FULL_WIDTH ? 32 : width;
+  }
+
+  number(): number {
+    return this.take(this.width());
+  }
+
+  signed(width: number): number {
+    return unzigzag(this.take(width));
+  }
+
+  float(): number {
+    this.scratch.setInt32(0, this.take(32));
+    return this.scratch.getFloat32(0);
+  }
+}
+
+/** Undoes a BitReader. It is simple rather than quick, since only snapshots use it. */
+export class BitWriter {
+  private readonly written: number[] = [];
+  private at = 0;
+
+  put(value: number, width: number): void {
+    for (let i = 0; i < width; i++, this.at++) {
+      if (this.at % 8 === 0) this.written.push(0);
+      this.written[this.at >>> 3] |= ((value >>> i) & 1) << (this.at & 7);
+    }
+  }
+
+  flag(yes: boolean): void {
+    this.put(Number(yes), 1);
+  }
+
+  number(value: number): void {
+    this.put(value, this.widthFor(value));
+  }
+
+  pair(x: number, y: number): void {
+    const width = this.widthFor(zigzag(x) | zigzag(y));
+    this.put(zigzag(x), width);
+    this.put(zigzag(y), width);
+  }
+
+  float(value: number): void {
+    this.put(new Int32Array(Float32Array.of(value).buffer)[0], 32);
+  }
+
+  bytes(): Uint8Array<ArrayBuffer> {
+    return Uint8Array.from(this.written);
+  }
+
+  private widthFor(value: number): number {
+    const width = Math.min(32 - Math.clz32(value), FULL_WIDTH);
+    this.put(width, WIDTH_BITS);
+    return width === FULL_WIDTH ? 32 : width;
+  }
+}
