@@ -1,6 +1,7 @@
 package room
 
 import (
+	"maps"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -141,8 +142,8 @@ func (m *lobbyModel) move(kind, who int) {
 }
 
 func (m *lobbyModel) join() {
-	r := m.g.named(m.name)
-	free := len(r.members) < m.seats && r.lobby.phase != inGame
+	info := m.g.named(m.name).info()
+	free := int(info.GetPlayers()) < m.seats && info.GetPhase() != inGame
 	if c, reason := m.g.try(toRoom(m.name)); c != nil {
 		m.connected = append(m.connected, c)
 	} else if free {
@@ -177,14 +178,26 @@ func (m *lobbyModel) check(t *rapid.T) {
 		equal(t, "people left in a closed lobby", len(m.connected), 0)
 		return
 	}
-	equal(t, "there is a world", r.play != nil, r.lobby.phase == inGame)
-	equal(t, "the members fit", len(r.members) <= m.seats && len(r.members) > 0, true)
+	var (
+		hasWorld bool
+		deadline time.Duration
+		players  map[core.PlayerID]entry
+	)
+	info := r.info()
+	r.post(func() {
+		if hasWorld, deadline = r.play != nil, r.lobby.deadline; hasWorld {
+			players = maps.Clone(r.play.roster.players)
+		}
+	})
+	synctest.Wait()
+	equal(t, "there is a world", hasWorld, info.GetPhase() == inGame)
+	equal(t, "the members fit", int(info.GetPlayers()) <= m.seats && int(info.GetPlayers()) > 0, true)
 	for _, c := range m.connected {
 		shown := c.seen().lobby
 		present := slices.DeleteFunc(slices.Clone(shown.GetMembers()), (*control.Member).GetAway)
 		allReady := !slices.ContainsFunc(present, func(p *control.Member) bool { return !p.GetReady() })
-		equal(t, "phase", shown.GetPhase(), r.lobby.phase)
-		equal(t, "members", len(shown.GetMembers()), len(r.members))
+		equal(t, "phase", shown.GetPhase(), info.GetPhase())
+		equal(t, "members", len(shown.GetMembers()), int(info.GetPlayers()))
 		equal(t, "members present", len(present), len(m.connected))
 		equal(t, "host", shown.GetHost(), present[0].GetId())
 		equal(t, "there are results", len(shown.GetResults()) > 0, shown.GetPhase() == atLeaderboard)
@@ -195,9 +208,9 @@ func (m *lobbyModel) check(t *rapid.T) {
 			equal(t, "enough", len(present) >= m.rules.MinPlayers, true)
 			equal(t, "it should have started", allReady && !m.rules.HostStarts, false)
 		case inGame:
-			equal(t, "who the player is", r.play.roster.players[c.seen().self].member, c.seen().welcome.GetMember())
+			equal(t, "who the player is", players[c.seen().self].member, c.seen().welcome.GetMember())
 		default:
-			equal(t, "the leaderboard has a deadline", r.lobby.deadline > m.g.now()-choresEvery, true)
+			equal(t, "the leaderboard has a deadline", deadline > m.g.now()-choresEvery, true)
 		}
 	}
 }
