@@ -48,11 +48,18 @@ func wholeVectors(n int) int { return (n + stride - 1) &^ (stride - 1) }
 func NewCells(ids *IDs, blocks int) *Cells {
 	// Twice the cells, so that repacking always frees a share of the room that pays for it.
 	size := 2*ids.Free() + 2*stride*(blocks+1) + asm.TurnSlack
-	c := &Cells{ID: make([]ID, size), Tag: make([]uint32, size), ids: ids, blocks: make([]*Block, 0, blocks)}
-	for _, column := range c.numbers() {
-		*column = make([]float32, size)
+	c := &Cells{ID: staggered[ID](size, 1), Tag: staggered[uint32](size, 2), ids: ids, blocks: make([]*Block, 0, blocks)}
+	for i, column := range c.numbers() {
+		*column = staggered[float32](size, 3+i)
 	}
 	return c
+}
+
+// staggered starts each column at another offset within a page. Big allocations
+// start on a page, so one cell's values would all compete for one set of the cache.
+func staggered[T any](size, column int) []T {
+	const step = 96
+	return make([]T, size+column*step)[column*step:]
 }
 
 func (c *Cells) numbers() [7]*[]float32 {
