@@ -130,11 +130,10 @@ func (s *Server) Serve(ctx context.Context, public, admin net.Listener) error {
 	return errors.Join(publicErr, adminErr)
 }
 
-func (s *Server) serveHTTP(ctx context.Context, listener net.Listener, routes http.Handler, writeTimeout time.Duration) error {
-	const maxHeaderBytes = 32 << 10
+func (s *Server) serveHTTP(ctx context.Context, listener net.Listener, routes http.Handler, requestTimeout time.Duration) error {
 	server := &http.Server{
-		Handler: routes, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn), MaxHeaderBytes: maxHeaderBytes,
-		ReadHeaderTimeout: room.HelloTimeout, ReadTimeout: writeTimeout, WriteTimeout: writeTimeout, IdleTimeout: room.IdleTimeout,
+		Handler: routes, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn), MaxHeaderBytes: room.MaxHeaderBytes,
+		ReadHeaderTimeout: room.HelloTimeout, ReadTimeout: requestTimeout, WriteTimeout: requestTimeout, IdleTimeout: room.IdleTimeout,
 	}
 	defer func() { _ = server.Close() }() // Shutdown has closed the listener; this cuts what outstayed it.
 	failed := make(chan error, 1)

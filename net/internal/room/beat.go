@@ -21,7 +21,7 @@ func (b *beat) take(now time.Duration) bool {
 	if now < b.due {
 		return false
 	}
-	b.due += ((now-b.due)/b.every + 1) * b.every
+	b.due = now - (now-b.due)%b.every + b.every
 	return true
 }
 

@@ -16,15 +16,24 @@ const (
 	PingEvery = time.Second
 	// MaxMessageBytes bounds one message from a client.
 	MaxMessageBytes = 4096
-	// MessagesPerSecond and MessageBurst bound all messages. The burst lets an
-	// honest client's inputs through after a stall of half a minute.
-	MessagesPerSecond, MessageBurst = 250, 2000
-	// RequestsPerSecond and RequestBurst bound the messages that are not inputs or pongs.
-	RequestsPerSecond, RequestBurst = 10, 60
+	// MessagesPerSecond bounds all messages.
+	MessagesPerSecond = 250
+	// MessageBurst lets an honest client's inputs through after a stall of half a minute.
+	MessageBurst = 2000
+	// RequestsPerSecond bounds the messages that are not inputs or pongs.
+	RequestsPerSecond = 10
+	// RequestBurst is how many of those may come at once.
+	RequestBurst = 60
 	// CloseTimeout is the time that a client gets to answer a goodbye, and a request to finish when the server stops.
 	CloseTimeout = time.Second
-	// MaxSkins and MaxSkinBytes bound the operator's skins, which are held in memory.
-	MaxSkins, MaxSkinBytes = 500, 512 << 10
+	// MaxHeaderBytes bounds the head of an HTTP request.
+	MaxHeaderBytes = 32 << 10
+)
+
+// Skins are held in memory.
+const (
+	MaxSkins     = 500
+	MaxSkinBytes = 512 << 10
 )
 
 // Text.

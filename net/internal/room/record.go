@@ -51,7 +51,7 @@ func (r *Room) finishRecord() {
 
 func (r *Room) abortRecord() {
 	if record := r.play.takeRecord(); record != nil {
-		r.hub.running.Go(func() { record.Abort() })
+		r.hub.running.Go(func() { _ = record.Abort() }) // Its cause has been logged.
 	}
 }
 
