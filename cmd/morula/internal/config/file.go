@@ -1,0 +1,122 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/morula-engine/morula/cmd/morula/internal/jsdata"
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/internal/jsonread"
+)
+
+// readFile tells whose file it is by its shape and its keys.
+func (c *Config) readFile(path string, cells core.Definition) error {
+	data, err := readData(path)
+	if err != nil {
+		return err
+	}
+	if entries, ok := data.([]any); ok {
+		return c.readProcesses(path, entries, cells)
+	}
+	keys, _ := data.(map[string]any)
+	if entries, ok := keys["apps"].([]any); ok {
+		return c.readProcesses(path, entries, cells)
+	}
+	var ours, ofOgarX, ofOgarII, ofMultiOgarII int
+	ogarII, multiOgarII := ogarII(), multiOgarII()
+	for key := range keys {
+		_, isSetting := settingName(cells, key)
+		ofOgarX += count(isSetting)
+		ofOgarII += count(ogarII.knows(key))
+		ofMultiOgarII += count(multiOgarII.knows(key))
+		ours += count(strings.EqualFold(strings.TrimSpace(key), "rooms"))
+	}
+	switch most := max(ofOgarX, ofOgarII, ofMultiOgarII); {
+	case ours > 0 || most == 0:
+		return c.readOurs(path)
+	case ofOgarX == most:
+		settings, err := c.ogarxSettings(path, keys, cells)
+		c.Rooms = []Room{{Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), Mode: baseMode, Settings: settings}}
+		return err
+	case ofOgarII > ofMultiOgarII || ofOgarII == ofMultiOgarII && !isScript(path):
+		return c.readPeer(path, keys, ogarII, cells)
+	default:
+		return c.readPeer(path, keys, multiOgarII, cells)
+	}
+}
+
+func (c *Config) readOurs(path string) error {
+	if isScript(path) {
+		return fmt.Errorf("%s has no setting of OgarX, OgarII or MultiOgarII, and Morula's own config is JSON", path)
+	}
+	// A later version may have other keys, and that is the cause to name.
+	err := jsonread.File(path, c)
+	if c.Version != version {
+		return fmt.Errorf("%s has version %d of the config format, but this build reads version %d", path, c.Version, version)
+	}
+	return err
+}
+
+func readData(path string) (data any, err error) {
+	if !isScript(path) {
+		err = jsonread.File(path, &data)
+		return data, err
+	}
+	text, err := jsonread.Text(path)
+	if err != nil {
+		return nil, err
+	}
+	return jsdata.Read(path, text)
+}
+
+func isScript(path string) bool {
+	return slices.Contains([]string{".js", ".cjs", ".mjs"}, strings.ToLower(filepath.Ext(path)))
+}
+
+func count(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
+}
+
+// fields is an object of another server's, whose keys count in any letter case.
+type fields map[string]field
+
+type field struct {
+	key   string
+	value any
+}
+
+func fieldsOf(object map[string]any) (fields, error) {
+	f := fields{}
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		if first, twice := f[fold(key)]; twice {
+			return nil, fmt.Errorf("%q and %q are the same key, given twice", first.key, key)
+		}
+		f[fold(key)] = field{key, object[key]}
+	}
+	return f, nil
+}
+
+func fold(key string) string { return strings.ToLower(strings.TrimSpace(key)) }
+
+// take removes a key and returns its value, or nil. What nobody takes has no effect.
+func (f fields) take(key string) any {
+	defer delete(f, fold(key))
+	return f[fold(key)].value
+}
+
+func (f fields) left() (keys []string) {
+	for _, key := range slices.Sorted(maps.Keys(f)) {
+		keys = append(keys, f[key].key)
+	}
+	return keys
+}
+
+func (c *Config) noEffect(where, key, reason string) {
+	c.Notes = append(c.Notes, fmt.Sprintf("%s: %s has no effect: %s", where, key, reason))
+}
