@@ -2,60 +2,118 @@ package wire
 
 import "math/bits"
 
-// A change says what one known moving entity did since the last frame. It is
-// a run of ones that picks a class, a zero unless the class is the last, and
-// the class's fields.
-type changeClass struct {
-	// turnBits is the width of each of the two differences from the entity's last step.
-	turnBits uint8
-	// growthBits is the width of the difference from its last size.
-	growthBits uint8
-}
-
-// These two classes have no fields. Their details follow all the changes.
+// A change says what one known moving entity did since the last frame. Mostly
+// that is a turn: the difference between this step and its last one.
+//
+//	0                 no turn
+//	1 0               a turn of two fields of smallTurnBits
+//	1 1 class:3       a turn of two fields of turnBits(class), or
+//	1 1 classGone     it went
+//	1 1 classOther 0  a growth and a turn, each after its width
+//	1 1 classOther 1  it is restated, after all the changes
 const (
-	classGone     = 4
-	classRestated = lastClass
-	lastClass     = 8
+	smallTurnBits = 2
+	classBits     = 3
+	classGone     = 6
+	classOther    = 7
+	// shortWidthBits holds the widths of a growth and its turn.
+	shortWidthBits = 4
+
+	maxTurnBits = 11
 )
 
-// changeClasses lists the commonest first. It is never written.
-var changeClasses = [lastClass + 1]changeClass{{0, 0}, {2, 0}, {4, 0}, {6, 0}, classGone: {}, {3, 2}, {8, 0}, {10, 10}, classRestated: {}}
+// turnBits returns 3, 4, 5, 7, 9 and 11 for the classes that are turns.
+func turnBits(class uint) uint { return max(class+3, 2*class+1) }
 
-// code is a change ready to be put: its bits, and below them their count.
+// code is a change ready to be put. From the top it has the change's bits,
+// their count, and the entity's index in the frame.
 type code uint64
 
 const (
+	indexBits      = 16
 	codeLengthBits = 6
+	codeShift      = indexBits + codeLengthBits
+	maxCodeBits    = 64 - codeShift
 
-	codeSteady   code = 1
-	codeGone     code = (1<<classGone-1)<<codeLengthBits | (classGone + 1)
-	codeRestated code = (1<<classRestated-1)<<codeLengthBits | classRestated
-
-	maxCodeBytes = 5
+	codeSteady   code = 1 << indexBits
+	codeGone     code = (0b11|classGone<<2)<<codeShift | (2+classBits)<<indexBits
+	codeResized  code = (0b11|classOther<<2)<<codeShift | (3+classBits)<<indexBits
+	codeRestated code = codeResized | 1<<(2+classBits)<<codeShift
 )
 
-func (c code) bits() uint64 { return uint64(c >> codeLengthBits) }
-func (c code) length() uint { return uint(c & (1<<codeLengthBits - 1)) }
+func (c code) bits() uint64   { return uint64(c >> codeShift) }
+func (c code) length() uint   { return uint(c>>indexBits) % (1 << codeLengthBits) }
+func (c code) index() uint16  { return uint16(c) }
+func (c code) is(o code) bool { return c>>indexBits == o>>indexBits }
 
-// codeOf returns the shortest code for these zigzagged differences.
-func codeOf(turnX, turnY, growth uint32) code {
-	for class, c := range changeClasses {
-		if class != classGone && (turnX|turnY)>>c.turnBits == 0 && growth>>c.growthBits == 0 {
-			fields := code(turnX) | code(turnY)<<c.turnBits | code(growth)<<(2*c.turnBits)
-			return (fields<<(class+1)|(1<<class-1))<<codeLengthBits | code(class+1) + code(2*c.turnBits+c.growthBits)
-		}
-	}
-	return codeRestated
+// then returns the code with a field added.
+func (c code) then(v uint32, width uint) code {
+	return c + code(v)<<(codeShift+c.length()) + code(width)<<indexBits
 }
 
-// change reads a change's class and differences.
-func (r *bitReader) change() (class int, turnX, turnY, growth int32) {
+// turnForm is how turns of some width are coded: blank + x*placeX + y*placeY.
+// Widths are hard to predict, so a table takes the place of branches.
+type turnForm struct{ blank, placeX, placeY code }
+
+type turnForms [maxTurnBits + 1]turnForm
+
+func makeTurnForms() (forms turnForms) {
+	forms[0].blank = codeSteady
+	for need, class := uint(1), uint(0); need <= maxTurnBits; need++ {
+		prefix, width := code(0).then(0b01, 2), uint(smallTurnBits)
+		if need > smallTurnBits {
+			class += uint(bit(need > turnBits(class)))
+			prefix, width = code(0).then(0b11, 2).then(uint32(class), classBits), turnBits(class)
+		}
+		placeX := code(1) << (codeShift + prefix.length())
+		forms[need] = turnForm{prefix.then(0, 2*width), placeX, placeX << width}
+	}
+	return forms
+}
+
+// resizedCode returns the code for a zigzagged growth and turn.
+func resizedCode(growth, turnX, turnY uint32) code {
+	growthWidth, turnWidth := uint(bits.Len32(growth)), uint(bits.Len32(turnX|turnY))
+	if growthWidth >= 1<<shortWidthBits || codeResized.length()+2*shortWidthBits+growthWidth+2*turnWidth > maxCodeBits {
+		return codeRestated
+	}
+	return codeResized.then(uint32(growthWidth), shortWidthBits).then(growth, growthWidth).
+		then(uint32(turnWidth), shortWidthBits).then(turnX, turnWidth).then(turnY, turnWidth)
+}
+
+type changeKind uint8
+
+const (
+	changeMoved changeKind = iota
+	changeGone
+	changeRestated
+)
+
+func (r *bitReader) change() (kind changeKind, turnX, turnY, growth int32) {
 	v := r.peek()
-	class = min(bits.TrailingZeros64(^v), lastClass)
-	prefix, c := min(class+1, lastClass), changeClasses[class]
-	r.at += uint(prefix) + uint(2*c.turnBits+c.growthBits)
-	v >>= prefix
-	field := func(from, width uint8) int32 { return unzigzag(uint32(v>>from) & (1<<width - 1)) }
-	return class, field(0, c.turnBits), field(c.turnBits, c.turnBits), field(2*c.turnBits, c.growthBits)
+	take := func(n uint) uint32 {
+		field := uint32(v) & (1<<n - 1)
+		v >>= n
+		r.at += n
+		return field
+	}
+	if take(1) == 0 {
+		return changeMoved, 0, 0, 0
+	}
+	width := uint(smallTurnBits)
+	if take(1) == 1 {
+		switch class := uint(take(classBits)); {
+		case class == classGone:
+			return changeGone, 0, 0, 0
+		case class != classOther:
+			width = turnBits(class)
+		case take(1) == 1:
+			return changeRestated, 0, 0, 0
+		default:
+			growth = unzigzag(r.take(uint(r.take(shortWidthBits))))
+			width = uint(r.take(shortWidthBits))
+			v = r.peek()
+		}
+	}
+	return changeMoved, unzigzag(take(width)), unzigzag(take(width)), growth
 }

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"math"
+	"slices"
 
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
@@ -15,7 +16,7 @@ const (
 
 	// The room that a viewer's list and an encoder's message start with, so that few ever grow.
 	baselineRoom    = 4096
-	messageRoomEach = 2 // bytes for each slot
+	messageRoomEach = 4 // bytes for each slot
 
 	maxHeaderBytes    = 64 + core.MaxOwnBytes
 	maxEntityBytes    = 36
@@ -57,8 +58,8 @@ type Baseline struct {
 	of     *Frame
 	number uint64
 	header header
-	// moving has the slots in the order in which the client lists them.
-	moving []uint16
+	// moving is in the order of the client's list.
+	moving []knownEntity
 	// The view, and the ends of the logs, say which fixed entities are known.
 	box          asm.Box
 	placed, gone uint64
@@ -83,11 +84,12 @@ func (b *Baseline) leadsTo(f *Frame, box asm.Box) bool {
 // Encoder is one worker's scratch space for writing states.
 type Encoder struct {
 	bitWriter
-	// unsent is 1 for each slot that is in view and not yet written, and all 0 between calls.
+	// unsent is 1 for the index of each moving entity that is in view and not yet written, and all 0 between calls.
 	unsent []uint8
-	// visible has the indices of the moving entities in view.
-	visible, hits []int32
-	// These have the slots whose details follow the changes, or the lists of goings.
+	// runs has those that touch the view.
+	runs, hits []int32
+	lateCodes  []code
+	// These are yet to be written: restated has indices, and the others have slots.
 	restated, departed, arrived []uint16
 
 	slotBits uint
@@ -100,8 +102,8 @@ type Encoder struct {
 func NewEncoder(spec core.Spec) *Encoder {
 	return &Encoder{
 		bitWriter: bitWriter{buf: make([]byte, maxHeaderBytes+messageRoomEach*spec.Slots)},
-		unsent:    make([]uint8, spec.Slots),
-		visible:   make([]int32, spec.Slots+asm.Slack), hits: make([]int32, spec.Slots+asm.Slack),
+		unsent:    make([]uint8, spec.Slots+runLength), lateCodes: make([]code, spec.Slots),
+		runs: make([]int32, spec.Slots/runLength+1+asm.Slack), hits: make([]int32, spec.Slots+asm.Slack),
 		restated: make([]uint16, 0, spec.Slots), departed: make([]uint16, 0, spec.Slots), arrived: make([]uint16, 0, spec.Slots),
 	}
 }
@@ -113,12 +115,12 @@ func (e *Encoder) Encode(f *Frame, base *Baseline, view *core.View, ack Ack) []b
 	if fresh {
 		base.Reset()
 		base.of = f
-		base.moving = resize(base.moving, min(len(f.tracks), baselineRoom)/2)[:0]
+		base.moving = slices.Grow(base.moving, min(len(f.meals), baselineRoom))
 	}
 	age := uint32(f.number - base.number)
 	e.putHeader(f, base, view, ack, fresh)
 
-	visible := e.findVisible(f, view.Box)
+	visible := e.markVisible(f.moving, view.Box)
 	e.putChanges(f, base, age)
 	e.arrived = e.arrived[:0]
 	if fresh {
@@ -128,7 +130,7 @@ func (e *Encoder) Encode(f *Frame, base *Baseline, view *core.View, ack Ack) []b
 		e.findNewFixed(&f.fixed, base, view.Box)
 	}
 	e.endList()
-	e.putMovingComings(f, base, visible)
+	e.putMovingComings(f.moving, base, visible)
 	e.putFixedComings(&f.fixed)
 	if fresh || age > 0 {
 		e.putEffects(f.effects, view.Box)
@@ -161,75 +163,6 @@ func (e *Encoder) putHeader(f *Frame, base *Baseline, view *core.View, ack Ack, 
 	e.pair(now.minX-was.minX, now.minY-was.minY)
 	e.pair(now.maxX-was.maxX, now.maxY-was.maxY)
 	base.header, e.slotBits, e.last, e.lastEater = now, f.slotBits, body{x: now.minX, y: now.minY}, 0
-}
-
-// findVisible lists the moving entities that touch box, and marks them unsent.
-func (e *Encoder) findVisible(f *Frame, box asm.Box) []int32 {
-	count, r := (len(f.slots)+runLength-1)/runLength, &f.runs
-	runs := e.hits[:asm.CullBoxes(e.hits, 0, r.minX[:count], r.minY[:count], r.maxX[:count], r.maxY[:count], box)]
-	n := 0
-	for i := 0; i < len(runs); i++ {
-		first := runs[i]
-		for i+1 < len(runs) && runs[i+1] == runs[i]+1 {
-			i++
-		}
-		n += len(f.cull(e.visible[n:], int(first)*runLength, min(int(runs[i]+1)*runLength, len(f.slots)), box))
-	}
-	slots, unsent := f.slots, e.unsent
-	for _, i := range e.visible[:n] {
-		unsent[slots[i]] = 1
-	}
-	return e.visible[:n]
-}
-
-// putChanges writes a change for each known moving entity, and drops from base those that went.
-func (e *Encoder) putChanges(f *Frame, base *Baseline, age uint32) {
-	e.reserve(len(base.moving) * maxCodeBytes)
-	e.restated, e.departed = e.restated[:0], e.departed[:0]
-	known, kept := base.moving, 0
-	buf, at, tail, unsent, codes := e.buf, e.at, e.tail, e.unsent, f.codes
-	for _, slot := range known {
-		c := codes[slot]
-		if age != 1 {
-			c = f.codeSince(slot, age)
-		}
-		if unsent[slot] == 0 || c == codeGone {
-			c = codeGone
-			e.departed = append(e.departed, slot)
-		} else {
-			if c == codeRestated {
-				e.restated = append(e.restated, slot)
-			}
-			unsent[slot], known[kept] = 0, slot
-			kept++
-		}
-		at, tail = putAt(buf, at, tail, c.bits(), c.length())
-	}
-	e.at, e.tail, base.moving = at, tail, known[:kept]
-
-	e.reserve(len(e.restated)*maxEntityBytes + len(e.departed)*maxDepartureBytes)
-	for _, slot := range e.restated {
-		t := &f.tracks[slot]
-		e.putPlace(&t.body)
-		e.putStep(t)
-	}
-	for _, slot := range e.departed {
-		e.putEater(f.eaterSince(slot, age))
-	}
-}
-
-func (e *Encoder) putMovingComings(f *Frame, base *Baseline, visible []int32) {
-	e.reserve((len(visible) - len(base.moving)) * maxEntityBytes)
-	for _, i := range visible {
-		if slot := f.slots[i]; e.unsent[slot] != 0 {
-			e.unsent[slot] = 0
-			base.moving = append(base.moving, slot)
-			t := &f.tracks[slot]
-			e.putComing(slot, &t.body)
-			e.putStep(t)
-		}
-	}
-	e.endList()
 }
 
 func (e *Encoder) putEffects(effects []core.Event, box asm.Box) {

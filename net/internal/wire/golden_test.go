@@ -53,8 +53,8 @@ func digestOf(s *State) string {
 func TestGoldenMessagesAreCurrent(t *testing.T) {
 	var states []goldenState
 	var s State
-	for seed := range uint64(4) {
-		for _, msg := range toyStream(seed, 150, 25) {
+	for _, seed := range []uint64{2, 1, 4, 7} {
+		for _, msg := range toyStream(seed, 400, 25) {
 			if err := s.Decode(msg); err != nil {
 				t.Fatal(err)
 			}

@@ -166,13 +166,13 @@ func (d *decoder) readChanges() {
 	kept, restated := 0, false
 	for i := range d.Moving {
 		e := &d.Moving[i]
-		switch class, turnX, turnY, growth := d.change(); class {
-		case classGone:
+		switch kind, turnX, turnY, growth := d.change(); kind {
+		case changeGone:
 			d.Gone = append(d.Gone, Departure{Slot: e.Slot})
 			continue
-		case classRestated:
+		case changeRestated:
 			e.stepX, restated = restatedStep, true
-		default:
+		case changeMoved:
 			e.stepX, e.stepY = e.stepX+turnX, e.stepY+turnY
 			e.x, e.y, e.size = e.x+e.stepX, e.y+e.stepY, e.size+growth
 			e.X, e.Y, e.Size = d.units(e.x), d.units(e.y), d.units(e.size)

@@ -3,8 +3,8 @@
 const WIDTH_BITS = 5;
 /** The last width stands for 32. */
 const FULL_WIDTH = 31;
-/** How many bits `peek` returns. With the bits to skip they fill 32. */
-export const PEEK_BITS = 25;
+/** The widest field that always lies within four bytes. */
+const WORD_BITS = 25;
 
 /** Unfolds 0, 1, 2, 3 to 0, -1, 1, -2. */
 export function unzigzag(folded: number): number {
@@ -29,19 +29,13 @@ export class BitReader {
     this.at = 8 * atByte;
   }
 
-  peek(): number {
-    const { bytes } = this;
-    const from = this.at >>> 3;
-    let word = 0;
-    for (let i = Math.min(from + 4, bytes.length) - 1; i >= from; i--) word = (word << 8) | bytes[i];
-    return (word >> (this.at & 7)) & ((1 << PEEK_BITS) - 1);
-  }
-
   take(width: number): number {
-    if (width > PEEK_BITS) return this.take(16) | (this.take(width - 16) << 16);
-    const value = this.peek() & ((1 << width) - 1);
+    if (width > WORD_BITS) return this.take(16) | (this.take(width - 16) << 16);
+    const { bytes, at } = this;
+    let word = 0;
+    for (let i = Math.min((at + width + 7) >>> 3, bytes.length) - 1; i >= at >>> 3; i--) word = (word << 8) | bytes[i];
     this.at += width;
-    return value;
+    return (word >> (at & 7)) & ((1 << width) - 1);
   }
 
   flag(): boolean {

@@ -8,8 +8,10 @@ export const BASE_FRAME_BITS = 16;
 export const KIND_BITS = 4;
 export const OWNER_BITS = 16;
 
-// A change's class is a run of ones. These give the widths of each class's fields.
-export const TURN_BITS: readonly number[] = [0, 2, 4, 6, 0, 3, 8, 10, 0];
-export const GROWTH_BITS: readonly number[] = [0, 0, 0, 0, 0, 2, 0, 10, 0];
-export const CLASS_GONE = 4;
-export const CLASS_RESTATED = 8;
+export const SMALL_TURN_BITS = 2;
+export const CLASS_BITS = 3;
+/** The widths of the classes of change that are turns. */
+export const TURN_BITS: readonly number[] = [3, 4, 5, 7, 9, 11];
+export const CLASS_GONE = 6;
+export const CLASS_OTHER = 7;
+export const SHORT_WIDTH_BITS = 4;

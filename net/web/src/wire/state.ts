@@ -184,24 +184,29 @@ export class State {
     let departed = 0;
     for (let i = 0; i < this.movingCount; i++) {
       const slot = moving[i];
-      const next = bits.peek();
-      const ones = Math.min(31 - Math.clz32(~next & (next + 1)), format.CLASS_RESTATED);
-      bits.at += Math.min(ones + 1, format.CLASS_RESTATED);
-      if (ones === format.CLASS_GONE) {
-        this.departed[departed++] = slot;
-        continue;
+      const row = slot * ROW;
+      if (bits.flag()) {
+        let width = format.SMALL_TURN_BITS;
+        if (bits.flag()) {
+          const changeClass = bits.take(format.CLASS_BITS);
+          if (changeClass === format.CLASS_GONE) {
+            this.departed[departed++] = slot;
+            continue;
+          }
+          if (changeClass !== format.CLASS_OTHER) {
+            width = format.TURN_BITS[changeClass];
+          } else if (bits.flag()) {
+            moving[kept++] = this.restated[restated++] = slot;
+            continue;
+          } else {
+            quanta[row + SIZE] += bits.signed(bits.take(format.SHORT_WIDTH_BITS));
+            width = bits.take(format.SHORT_WIDTH_BITS);
+          }
+        }
+        quanta[row + STEP_X] += bits.signed(width);
+        quanta[row + STEP_Y] += bits.signed(width);
       }
       moving[kept++] = slot;
-      if (ones === format.CLASS_RESTATED) {
-        this.restated[restated++] = slot;
-        continue;
-      }
-      const row = slot * ROW;
-      if (ones > 0) {
-        quanta[row + STEP_X] += bits.signed(format.TURN_BITS[ones]);
-        quanta[row + STEP_Y] += bits.signed(format.TURN_BITS[ones]);
-        quanta[row + SIZE] += bits.signed(format.GROWTH_BITS[ones]);
-      }
       quanta[row + X] += quanta[row + STEP_X];
       quanta[row + Y] += quanta[row + STEP_Y];
       this.scale(slot);

@@ -85,7 +85,9 @@ test("a listener hears of every change", () => {
 
 test("a damaged state is refused or harmless", () => {
   const decode = mirrored(new wire.State());
-  const [first, second, third] = stream.map(({ message }) => message);
+  const live = new wire.State();
+  for (const { message } of stream.slice(0, 4)) live.decode(message);
+  const [first, second, third] = [live.snapshot(), stream[4].message, stream[5].message];
   const afterFirst = (message: Uint8Array) => {
     decode(first);
     decode(message);
