@@ -3,7 +3,7 @@
 import type { Painter } from "./draw/painter.ts";
 import type { Particles } from "./draw/particles.ts";
 import type { Picture } from "./draw/picture.ts";
-import type { Frame, Mirror, Rules } from "./netcode/index.ts";
+import type { EffectListener, Frame, Mirror, Rules } from "./netcode/index.ts";
 import type { Catalogues, Translate } from "./text/translate.ts";
 
 export interface Game {
@@ -20,6 +20,8 @@ export interface Game {
   options?: Record<string, boolean>;
   /** Whether players choose one of the server's skins. */
   skins?: boolean;
+  /** False leaves out the minimap, as where the whole map is on the screen. */
+  minimap?: boolean;
   /** The picture on the game's card on the front page, of aspect 2, over a dark ground. */
   cover?: Picture;
   /** Called for each world: on joining, at the start of each match, and for a replay. */
@@ -67,6 +69,8 @@ export interface View {
   draw(frame: Frame, dtMs: number, nowMs: number): void;
   /** Says how the viewer is doing. It is asked after each state. */
   status(): Status;
+  /** Hears of the game's own events that happen in view, such as a hit. */
+  effect?: EffectListener;
   /** Adds to the minimap, under the players' dots. The pen is in world units. */
   drawMinimap?(pen: CanvasRenderingContext2D): void;
 }
@@ -82,7 +86,7 @@ export interface Pointer {
 
 export interface Status {
   /** In an open world, "dead" shows the death screen, from which the shared client spawns or spectates. */
-  life: "alive" | "dead" | "spectating";
+  life: "alive" | "dead" | "spawning" | "spectating";
   /** The player whom a spectator follows. */
   watched?: number;
   /** Shown during play or, when dead, as the last life's statistics. */

@@ -1,0 +1,1 @@
+import{startApp as a}from"/morula.js";Object.assign(globalThis,{morula:a()});

@@ -8,6 +8,8 @@ export class Camera {
   y = 0;
   /** CSS pixels to a world unit. */
   zoom = 1;
+  /** How much closer the player has asked to be, with the wheel. A game may work it into its zoom. */
+  magnification = 1;
   /** The screen's size in CSS pixels. */
   width = 1;
   height = 1;

@@ -2,7 +2,7 @@ export type * from "./control.ts";
 export { Frame } from "./frame.ts";
 export { runLoop, type Screen, type Source } from "./loop.ts";
 export { clamp, decay, direction } from "./maths.ts";
-export { Mirror, type Packet } from "./mirror.ts";
+export { type EffectListener, Mirror, type Packet } from "./mirror.ts";
 export { Action, blendAngle, type Heading, type Motion, type Point, type Rules, type Steering } from "./rules.ts";
 export { Session, type Status } from "./session.ts";
 export type { Stats, Switches } from "./stats.ts";

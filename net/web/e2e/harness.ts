@@ -1,0 +1,156 @@
+// Runs the real server and a real Chromium on loopback, for every game's browser tests.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import type { TestContext } from "node:test";
+import { fileURLToPath } from "node:url";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import type { Mirror } from "../src/netcode/index.ts";
+import type { App } from "../src/shell/app.ts";
+import type { RoomPage } from "../src/shell/room.ts";
+
+/** Waits end on a condition. This only bounds them, and allows for software rendering on a busy machine. */
+const PATIENCE_MS = 90_000;
+export const SMALL = { viewport: { width: 660, height: 500 } };
+export const PHONE = { viewport: { width: 390, height: 760 }, isMobile: true, hasTouch: true };
+
+declare global {
+  /** The client, inside a page. */
+  const morula: App & { page: RoomPage };
+}
+
+/** Starts a Chromium: the one that CHROMIUM names, or else the first on the PATH. */
+export function launchBrowser(...flags: string[]): Promise<Browser> {
+  const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+  const candidates = (process.env.PATH ?? "").split(delimiter).flatMap((dir) => names.map((name) => join(dir, name)));
+  const executablePath = process.env.CHROMIUM ?? candidates.find((path) => existsSync(path));
+  assert(executablePath, "no Chromium is on the PATH: install one, or set CHROMIUM");
+  return chromium.launch({
+    executablePath,
+    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", ...flags],
+  });
+}
+
+let binary = process.env.MORULA;
+
+/** Returns the server's binary: the one that MORULA names, or else one built from this checkout. */
+function serverBinary(): string {
+  if (binary) return binary;
+  const folder = mkdtempSync(join(tmpdir(), "morula-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  const path = join(folder, "morula");
+  execFileSync("go", ["build", "-o", path, "./cmd/morula"], {
+    cwd: fileURLToPath(new URL("../../..", import.meta.url)),
+  });
+  binary = path;
+  return path;
+}
+
+/** Runs "morula serve" with these arguments until the test ends. */
+export async function serve(test: Pick<TestContext, "after">, ...args: string[]) {
+  const server = spawn(serverBinary(), ["serve", "--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", ...args]);
+  const exited = once(server, "close");
+  const stop = async () => {
+    server.kill();
+    await exited;
+  };
+  test.after(stop);
+  let log = "";
+  server.stderr.on("data", (text) => {
+    log += text;
+  });
+  for await (const line of createInterface(server.stdout)) {
+    const url = /http:\/\/\S+/.exec(line)?.[0];
+    if (url) return { url: new URL(url).href, stop };
+  }
+  await exited;
+  throw new Error(`the server did not start: ${log}`);
+}
+
+/** Turns settings into the arguments that set them. */
+export function settings(values: Record<string, number | boolean | string>): string[] {
+  return Object.entries(values).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
+}
+
+/** Opens a page as a new visitor. Any error in it, a breach of the Content-Security-Policy included, fails the test. */
+export async function visit(
+  test: Pick<TestContext, "after">,
+  browser: Browser,
+  url: string,
+  options: BrowserContextOptions = SMALL,
+) {
+  const context = await browser.newContext({ locale: "en", ...options });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const page = await context.newPage();
+  // tsx wraps named functions in __name, and those that are sent to a page take the call along.
+  await page.addInitScript("globalThis.__name = (value) => value");
+  const errors: string[] = [];
+  page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
+  page.on(
+    "console",
+    (message) =>
+      /Content.Security.Policy|GL_INVALID|WebGL: INVALID/.test(message.text()) && errors.push(message.text()),
+  );
+  test.after(async () => {
+    await context.close();
+    assert.deepEqual(errors, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+/** Gives a name on the front page or a room's card, presses Play, and waits to be alive. */
+export async function play(page: Page, name: string): Promise<void> {
+  await page.getByLabel("Your name").fill(name);
+  await page.getByLabel("Your name").press("Enter");
+  await page.locator('.screen[data-life="alive"]').waitFor();
+}
+
+/** Runs a function in the page on the client's copy of the room. It can use nothing but its arguments. */
+export function ask<Result, Argument = undefined>(
+  page: Page,
+  question: (mirror: Mirror, argument: Argument) => Result,
+  argument?: Argument,
+): Promise<Result> {
+  return page.evaluate(`(${question})(morula.page.session.mirror, ${JSON.stringify(argument)})`);
+}
+
+/** Repeats a step until it returns something truthy, and returns that. */
+export async function until<Result>(what: string, step: () => Promise<Result>): Promise<NonNullable<Result>> {
+  for (const deadlineMs = Date.now() + PATIENCE_MS; Date.now() < deadlineMs; ) {
+    const result = await step();
+    if (result) return result;
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+  throw new Error(`gave up waiting until ${what}`);
+}
+
+/** Puts the mouse over a point of the world, or as far toward it as the screen's middle part reaches. */
+export async function pointAt(page: Page, x: number, y: number): Promise<void> {
+  const camera = await page.evaluate(() => ({ ...morula.painter.camera }));
+  const dx = (x - camera.x) * camera.zoom;
+  const dy = (y - camera.y) * camera.zoom;
+  const part = Math.min(1, (0.4 * Math.min(camera.width, camera.height)) / Math.hypot(dx, dy));
+  await page.mouse.move(camera.width / 2 + dx * part, camera.height / 2 + dy * part);
+}
+
+/** Counts the canvas's pixels in the next frame that are close to a colour. */
+export function countPixels(page: Page, color: number): Promise<number> {
+  return page.evaluate(async (color) => {
+    // A frame can be read only before it is shown, and the game's own callback runs ahead of this one.
+    await new Promise(requestAnimationFrame);
+    const { canvas } = morula.painter;
+    const pen = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d") as OffscreenCanvasRenderingContext2D;
+    pen.drawImage(canvas, 0, 0);
+    const { data } = pen.getImageData(0, 0, canvas.width, canvas.height);
+    let count = 0;
+    for (let at = 0; at < data.length; at += 4) {
+      if ([16, 8, 0].every((shift, i) => Math.abs(data[at + i] - ((color >> shift) & 255)) < 24)) count++;
+    }
+    return count;
+  }, color);
+}

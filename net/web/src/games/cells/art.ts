@@ -1,0 +1,133 @@
+import { colorOf, DrawOrder, drawGround, type Frame, type Stage, WHITE } from "morula";
+import { Kind, type Own } from "./protocol.ts";
+
+export const VIRUS_COLOR = 0x4be06a;
+export const VIRUS_TEETH = 20;
+const GRID_SPACING = 100;
+/** Sizes on the screen, in CSS pixels. */
+const LEAST_PELLET_PX = 2;
+const LEAST_SKIN_PX = 6;
+const LEAST_LABEL_PX = 14;
+
+/** Draws the cell game's world. */
+export class CellsArt {
+  private readonly order = new DrawOrder();
+  /** The viruses that have burst and are still fading. */
+  private readonly burst = new Set<number>();
+  private showNames = true;
+  private showMass = true;
+  private showSkins = true;
+
+  constructor(private readonly stage: Stage) {}
+
+  draw(frame: Frame, own: Own, nowMs: number): void {
+    const { stage } = this;
+    const { painter, mirror } = stage;
+    if (!mirror.spec) return;
+    this.showNames = stage.option("names");
+    this.showMass = stage.option("mass");
+    this.showSkins = stage.option("skins");
+    drawGround(painter, mirror.spec.halfWidth, mirror.spec.halfHeight, stage.option("grid") ? GRID_SPACING : 0);
+    const marked = this.drawGuides(frame, own);
+    this.burstViruses(frame);
+
+    const { count, id, kind, owner, x, y, size, alpha } = frame;
+    const leastPellet = LEAST_PELLET_PX / painter.camera.zoom;
+    const rows = this.order.sort(frame);
+    for (let i = 0; i < count; i++) {
+      const row = rows[i];
+      const radius = size[row];
+      if (!painter.sees(x[row], y[row], radius * 1.2 + leastPellet)) continue;
+      painter.alpha = alpha[row];
+      switch (kind[row]) {
+        case Kind.pellet:
+          painter.circle(x[row], y[row], Math.max(radius, leastPellet), colorOf(id[row] & 0xffff));
+          break;
+        case Kind.ejected:
+          painter.circle(x[row], y[row], radius, colorOf(owner[row]), radius * 0.16);
+          break;
+        case Kind.virus:
+          painter.spikes(x[row], y[row], radius * 1.1, VIRUS_TEETH, VIRUS_COLOR, nowMs / 6000 + (id[row] & 0xff));
+          painter.circle(x[row], y[row], radius * 0.42, 0x2aa94d);
+          break;
+        case Kind.dead:
+          painter.circle(x[row], y[row], radius, painter.theme.dark ? 0x59607a : 0xb4bacb, rimOf(radius));
+          break;
+        default:
+          this.drawCell(frame, row, owner[row] === mirror.player && kind[row] === marked);
+      }
+    }
+    painter.alpha = 1;
+  }
+
+  /** Draws a locked line. It returns the kind of cell to mark as steered, or -1 if the player has only one half. */
+  private drawGuides(frame: Frame, { lock, steered }: Own): number {
+    const { painter, mirror } = this.stage;
+    let marked = -1;
+    let guided = -1;
+    for (let row = 0; row < frame.living; row++) {
+      if (frame.owner[row] !== mirror.player || frame.kind[row] > Kind.secondHalf) continue;
+      if (frame.kind[row] === steered) guided = row;
+      else marked = steered;
+    }
+    if (lock && guided >= 0) {
+      const { camera, theme } = painter;
+      const angle = Math.atan2(lock.y - frame.y[guided], lock.x - frame.x[guided]);
+      painter.alpha = 0.35;
+      painter.rect(
+        frame.x[guided],
+        frame.y[guided],
+        (camera.width + camera.height) / camera.zoom,
+        1 / camera.zoom,
+        theme.ink,
+        angle,
+      );
+      painter.ring(lock.x, lock.y, 9 / camera.zoom, 2 / camera.zoom, theme.ink);
+    }
+    return marked;
+  }
+
+  private burstViruses(frame: Frame): void {
+    let fading = false;
+    for (let row = frame.living; row < frame.count; row++) {
+      if (frame.kind[row] !== Kind.virus) continue;
+      fading = true;
+      if (this.burst.has(frame.id[row])) continue;
+      this.burst.add(frame.id[row]);
+      const radius = frame.size[row];
+      // A virus also fades when it leaves the view, which is off the screen.
+      if (!this.stage.painter.sees(frame.x[row], frame.y[row], -radius)) continue;
+      this.stage.particles.burst(frame.x[row], frame.y[row], VIRUS_COLOR, 24, radius * 6, radius * 0.22);
+    }
+    if (!fading && this.burst.size > 0) this.burst.clear();
+  }
+
+  private drawCell(frame: Frame, row: number, marked: boolean): void {
+    const { painter, mirror } = this.stage;
+    const x = frame.x[row];
+    const y = frame.y[row];
+    const radius = frame.size[row];
+    const radiusPx = radius * painter.camera.zoom;
+    const color = colorOf(frame.owner[row]);
+    const rim = rimOf(radius);
+    painter.circle(x, y, radius, color, rim);
+    const player = radiusPx < LEAST_SKIN_PX ? undefined : mirror.players.get(frame.owner[row]);
+    const skin = this.showSkins && player?.skin ? this.stage.skin(player.skin) : undefined;
+    if (skin) painter.roundSprite(skin, x, y, radius - rim);
+    if (marked) painter.ring(x, y, radius, Math.max(rim, 2 / painter.camera.zoom), painter.theme.ink);
+    if (radiusPx < LEAST_LABEL_PX) return;
+
+    // Labels make way for a skin's face.
+    const name = this.showNames && player ? player.name : "";
+    const textSize = Math.max(radius * (skin ? 0.26 : 0.36), 11 / painter.camera.zoom);
+    const nameY = skin ? y + radius * 0.52 : y;
+    painter.text(name, x, nameY, textSize, WHITE, Math.max(radius * 1.8, 64 / painter.camera.zoom));
+    if (!this.showMass) return;
+    const massY = name ? nameY + textSize * 0.98 : nameY;
+    painter.number((radius * radius) / 100, x, massY, textSize * 0.66);
+  }
+}
+
+function rimOf(radius: number): number {
+  return 4 + radius * 0.045;
+}

@@ -1,0 +1,42 @@
+import { colorOf, css } from "../draw/color.ts";
+import type { Mirror } from "../netcode/index.ts";
+import type { App } from "../shell/app.ts";
+import { el, refill, styled } from "../shell/dom.ts";
+
+/** Returns a player's name, or a stand-in for one who gave none. */
+export function nameOf(app: App, mirror: Mirror, player: number): string {
+  return mirror.players.get(player)?.name || app.t("unnamed");
+}
+
+/** Shows the best players, and the viewer's own rank below them. */
+export class LeaderboardPanel {
+  private readonly rows = el("div.rows");
+  readonly element: HTMLElement;
+
+  constructor(
+    private readonly app: App,
+    private readonly mirror: Mirror,
+  ) {
+    this.element = el("section.plate.leaderboard", {}, el("h2", {}, app.t("leaderboard")), this.rows);
+  }
+
+  /** With watch, a click on a row asks to follow that player. */
+  update(watch?: (player: number) => void): void {
+    const { app, mirror } = this;
+    const { board } = mirror;
+    const row = (rank: number, player: number, score: string) =>
+      el(
+        `button.${player === mirror.player ? "own" : ""}`,
+        { type: "button", disabled: !watch, onclick: () => watch?.(player) },
+        el("span.rank", {}, String(rank)),
+        styled(el("span.dot"), "color", css(colorOf(player))),
+        el("bdi", {}, nameOf(app, mirror, player)),
+        el("span.score", {}, score),
+      );
+    const rows = Array.from({ length: board.count }, (_, i) =>
+      row(i + 1, board.player[i], app.formatNumber(board.score[i])),
+    );
+    refill(this.rows, ...rows, board.rank > board.count && row(board.rank, mirror.player, ""));
+    this.element.hidden = board.count === 0;
+  }
+}

@@ -1,0 +1,63 @@
+import type { LoadedGame } from "../shell/app.ts";
+import { el, styled } from "../shell/dom.ts";
+import type { Controls } from "./controls.ts";
+
+/** How far a stick travels, in CSS pixels. */
+const STICK_PX = 48;
+/** A stick that holds keys does so beyond this part of its travel. */
+const KEY_THRESHOLD = 0.4;
+
+/** Makes the buttons of a touch screen, and sticks that appear wherever a finger lands on the surface. */
+export function touchControls(game: LoadedGame, controls: Controls, surface: HTMLElement): HTMLElement {
+  const names = Object.keys(game.keys).filter((name) => game.keys[name].touch && controls.offers(name));
+  const buttons = names.map((name) => {
+    const button = el("button", { type: "button", tabIndex: -1 }, game.t(`key.${name}`));
+    const holder = `button.${name}`;
+    button.onpointerdown = () => controls.press(holder, name);
+    button.onpointerup = button.onpointercancel = button.onpointerleave = () => controls.release(holder);
+    button.oncontextmenu = (event) => event.preventDefault();
+    return button;
+  });
+
+  const aim = (x: number, y: number) => {
+    const reachPx = Math.min(innerWidth, innerHeight) / 2;
+    controls.point(x * reachPx, y * reachPx);
+  };
+  const drive = (x: number, y: number) => {
+    const leans = { up: -y, down: y, left: -x, right: x };
+    for (const [way, name] of Object.entries(game.stick ?? {})) {
+      if (leans[way as keyof typeof leans] > KEY_THRESHOLD) controls.press(`stick.${way}`, name);
+      else controls.release(`stick.${way}`);
+    }
+  };
+  surface.addEventListener("pointerdown", (event) => {
+    if (event.pointerType !== "touch") return;
+    event.preventDefault(); // Or the browser would add a mouse click.
+    trackStick(surface, event, game.stick && event.clientX < innerWidth / 2 ? drive : aim);
+  });
+  return el("div.touch-buttons", {}, ...buttons);
+}
+
+/** Follows one finger, and reports its lean on each axis from -1 to 1, ending with 0. */
+function trackStick(surface: HTMLElement, start: PointerEvent, lean: (x: number, y: number) => void): void {
+  const stick = surface.appendChild(el("div.stick"));
+  styled(styled(stick, "x", `${start.clientX}px`), "y", `${start.clientY}px`);
+  const lifted = new AbortController();
+  const follow = (event: PointerEvent) => {
+    if (event.pointerId !== start.pointerId) return;
+    if (event.type !== "pointermove") {
+      lifted.abort();
+      stick.remove();
+      lean(0, 0);
+      return;
+    }
+    const dx = event.clientX - start.clientX;
+    const dy = event.clientY - start.clientY;
+    const reachPx = Math.max(Math.hypot(dx, dy), STICK_PX);
+    styled(styled(stick, "lean-x", dx / reachPx), "lean-y", dy / reachPx);
+    lean(dx / reachPx, dy / reachPx);
+  };
+  for (const type of ["pointermove", "pointerup", "pointercancel"] as const) {
+    addEventListener(type, follow, { signal: lifted.signal });
+  }
+}

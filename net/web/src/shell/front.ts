@@ -1,0 +1,121 @@
+import type { Picture } from "../draw/picture.ts";
+import type { Directory, RoomInfo } from "../netcode/index.ts";
+import { LANGUAGES } from "../text/translate.ts";
+import { type App, type LoadedGame, type Page, roomTitle } from "./app.ts";
+import { button, el, refill } from "./dom.ts";
+import { iconButton } from "./icons.ts";
+import { openOptions } from "./options.ts";
+import { profileFields } from "./profile.ts";
+
+const POLL_MS = 3000;
+const COVER_HEIGHT_PX = 360;
+
+/** Lists the server's games and rooms, with live player counts. */
+export class FrontPage implements Page {
+  readonly element: HTMLElement;
+  private readonly online = el("p.online");
+  private readonly cards = el("div.games");
+  /** The changing part of each game's card, by name. */
+  private readonly details = new Map<string, HTMLElement>();
+  private readonly games = new Map<string, LoadedGame>();
+  private timer = 0;
+  private closed = false;
+
+  constructor(private readonly app: App) {
+    const { t } = app;
+    const play = (event: Event) => {
+      event.preventDefault();
+      app.routes.join({}, true);
+    };
+    const options = iconButton("options", t("options"), () => openOptions(app, [...this.games.values()]));
+    this.element = el(
+      "main.front",
+      {},
+      el("nav", {}, languageMenu(app), options),
+      el("h1", {}, el("img", { src: "icon.svg", alt: "" }), "Morula"),
+      el("p.slogan", {}, t("slogan")),
+      el("form.panel.enter", { onsubmit: play }, profileFields(app, true), el("button.primary", {}, t("play"))),
+      this.online,
+      this.cards,
+    );
+    void this.poll();
+  }
+
+  close(): void {
+    this.closed = true;
+    clearTimeout(this.timer);
+  }
+
+  private async poll(): Promise<void> {
+    try {
+      if (!document.hidden || this.details.size === 0) await this.list(await (await fetch("api/rooms")).json());
+    } catch {
+      this.online.className = "online down";
+      refill(this.online, this.app.t("unreachable"));
+    }
+    if (!this.closed) this.timer = window.setTimeout(() => this.poll(), POLL_MS);
+  }
+
+  private async list({ games, rooms }: Directory): Promise<void> {
+    const { app } = this;
+    const load = async ({ name, client }: Directory["games"][number]) => {
+      if (client && !this.games.has(name)) this.games.set(name, await app.loadGame(name, client));
+    };
+    // A game whose client fails to load is left off, and the others are still offered.
+    await Promise.all(games.map((info) => load(info).catch(console.error)));
+
+    const count = games.reduce((sum, info) => sum + info.players, 0);
+    this.online.className = "online";
+    refill(this.online, app.t("online", { count: app.formatNumber(count) }));
+    for (const info of games) {
+      const game = this.games.get(info.name);
+      if (!game) continue;
+      const open = info.match ? [] : rooms.filter((room) => room.game === info.name);
+      const quick = () => app.routes.join({ quickMatch: info.name }, true);
+      refill(
+        this.details.get(info.name) ?? this.addCard(game),
+        el("header", {}, el("h2", {}, game.t("title")), el("span.count", {}, app.formatNumber(info.players))),
+        el("p", {}, game.t("tagline")),
+        open.length > 1 && el("div.rooms", {}, ...open.map((room) => this.roomButton(room, game))),
+        el(
+          "div.actions",
+          {},
+          button("accent", quick, app.t(info.match ? "quickMatch" : "play")),
+          info.match && button("", () => app.routes.join({ waitingRoom: {} }), app.t("lobbies")),
+        ),
+      );
+    }
+  }
+
+  private addCard(game: LoadedGame): HTMLElement {
+    const details = el("div.details");
+    this.details.set(game.name, details);
+    this.cards.append(el("section.panel.game", { ariaLabel: game.t("title") }, cover(game.cover), details));
+    return details;
+  }
+
+  private roomButton(room: RoomInfo, game: LoadedGame): HTMLElement {
+    const join = () => this.app.routes.join({ room: room.name }, true);
+    return button("room", join, el("bdi", {}, roomTitle(room, game)), el("small", {}, `${room.players}/${room.seats}`));
+  }
+}
+
+function cover(picture: Picture | undefined): HTMLElement {
+  const half = COVER_HEIGHT_PX / 2;
+  const canvas = el("canvas.cover", { width: COVER_HEIGHT_PX * 2, height: COVER_HEIGHT_PX });
+  const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
+  pen.setTransform(half, 0, 0, half, COVER_HEIGHT_PX, half);
+  picture?.paint(pen);
+  return canvas;
+}
+
+function languageMenu(app: App): HTMLElement {
+  const choices = Object.entries(LANGUAGES).map(([code, name]) => new Option(name, code, false, code === app.language));
+  const onchange = () => {
+    app.preferences.set("language", menu.value);
+    app.applyPreferences();
+    app.routes.home();
+  };
+  const menu = el("select", { ariaLabel: app.t("language"), onchange }, ...choices);
+  return el("label.language", {}, app.language !== "en" && el("small", {}, app.t("modelTranslated")), menu);
+}

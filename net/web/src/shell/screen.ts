@@ -1,0 +1,127 @@
+import { ease } from "../draw/camera.ts";
+import { Particles } from "../draw/particles.ts";
+import type { Status, View } from "../game.ts";
+import { figureTiles } from "../hud/figures.ts";
+import { LeaderboardPanel } from "../hud/leaderboard.ts";
+import { MinimapPanel } from "../hud/minimap.ts";
+import { Overlay } from "../hud/overlay.ts";
+import { type EffectListener, type Frame, runLoop, type Source } from "../netcode/index.ts";
+import type { App, LoadedGame } from "./app.ts";
+import { el, refill } from "./dom.ts";
+import { SHARED_OPTIONS } from "./options.ts";
+
+/** The boards and figures are page elements, which are too dear to touch every frame. */
+const HUD_MS = 150;
+/** After a stall, effects go on from where they were. */
+const LONGEST_FRAME_MS = 250;
+
+/** Shows one world with its boards. It only watches, so a live session and a replay can both feed it. */
+export class GameScreen {
+  readonly element: HTMLElement;
+  /** Lies over the canvas and under everything else, to catch the pointer. */
+  readonly surface = el("div.surface");
+  /** The row of buttons in the top corner. */
+  readonly tools = el("div.tools");
+  readonly view: View;
+  /** Called before each frame, to read the controls. */
+  capture: (() => void) | undefined;
+  /** If set, a click on the leaderboard calls it. */
+  watch: ((player: number) => void) | undefined;
+  /** Called right after each frame is drawn, which is the only time that the canvas can be copied. */
+  readonly onDrawn = new Set<(canvas: HTMLCanvasElement, nowMs: number) => void>();
+  /** The viewer's status as of the last state. */
+  status: Status | undefined;
+  readonly onStatus = new Set<(status: Status) => void>();
+
+  private readonly particles = new Particles();
+  private readonly figures = el("div.plate.figures", { hidden: true });
+  private readonly leaderboard: LeaderboardPanel;
+  private readonly minimap: MinimapPanel;
+  private readonly overlay: Overlay;
+  private readonly stopLoop: () => void;
+  private lastFrameMs = 0;
+  private lastHudMs = 0;
+  private drawMs = 0;
+
+  constructor(
+    private readonly app: App,
+    private readonly game: LoadedGame,
+    private readonly source: Source,
+  ) {
+    const { mirror } = source;
+    const { painter, preferences } = app;
+    this.view = game.start({
+      mirror,
+      painter,
+      particles: this.particles,
+      t: game.t,
+      option: (name) => preferences.flag(`${game.name}.${name}`, game.options?.[name]),
+      skin: (name) => app.skins.picture(name),
+      toast: (text) => app.toast(text),
+    });
+    mirror.use(this.view.rules);
+    mirror.onState.add(this.readStatus);
+    mirror.onEffect.add(this.showEffect);
+
+    this.leaderboard = new LeaderboardPanel(app, mirror);
+    this.minimap = new MinimapPanel(mirror, painter.camera);
+    this.overlay = new Overlay(app, mirror);
+    const corner = el("div.corner", {}, el("div.row", {}, this.tools, this.figures), this.overlay.element);
+    this.element = el("div.screen", {}, this.surface, corner, this.leaderboard.element, this.minimap.element);
+
+    app.backdrop.stop();
+    painter.camera.reset();
+    this.stopLoop = runLoop(source, {
+      capture: () => this.capture?.(),
+      draw: (frame, nowMs) => this.draw(frame, nowMs),
+    });
+  }
+
+  close(): void {
+    this.stopLoop();
+    this.source.mirror.onState.delete(this.readStatus);
+    this.source.mirror.onEffect.delete(this.showEffect);
+    this.element.remove();
+    this.app.backdrop.start();
+  }
+
+  private readonly showEffect: EffectListener = (...effect) => this.view.effect?.(...effect);
+
+  private readonly readStatus = (): void => {
+    this.status = this.view.status();
+    for (const listener of this.onStatus) listener(this.status);
+  };
+
+  private draw(frame: Frame, nowMs: number): void {
+    const { painter } = this.app;
+    const dtMs = Math.max(0, Math.min(nowMs - this.lastFrameMs, LONGEST_FRAME_MS));
+    this.lastFrameMs = nowMs;
+    const startMs = performance.now();
+    this.app.beginFrame();
+    if (this.status) {
+      this.view.draw(frame, dtMs, nowMs);
+      this.particles.draw(painter, dtMs);
+    }
+    painter.end();
+    this.drawMs += (performance.now() - startMs - this.drawMs) * ease(dtMs, 500);
+    for (const listener of this.onDrawn) listener(painter.canvas, nowMs);
+    if (nowMs - this.lastHudMs < HUD_MS) return;
+    this.lastHudMs = nowMs;
+    this.updateHud();
+  }
+
+  private updateHud(): void {
+    const { app, minimap, overlay, status } = this;
+    const shown = (option: keyof typeof SHARED_OPTIONS) => app.preferences.flag(option, SHARED_OPTIONS[option]);
+    const figures = status && status.life !== "dead" ? status.figures : [];
+    refill(this.figures, ...figureTiles(app, this.game, figures));
+    this.figures.hidden = figures.length === 0;
+    this.element.dataset.life = status?.life;
+    this.element.classList.toggle("no-chat", !shown("showChat"));
+    this.leaderboard.update(this.watch);
+    minimap.element.hidden = !shown("showMinimap") || this.game.minimap === false;
+    if (!minimap.element.hidden) minimap.update(this.view);
+    overlay.element.hidden = !shown("overlay");
+    if (!overlay.element.hidden) overlay.update(this.drawMs);
+  }
+}
