@@ -1,5 +1,8 @@
 // Package server runs games: for browsers and Go clients over WebSocket or, as
 // a Headless, with no socket at all.
+//
+// It imports net/http/pprof, so a program that uses it should not serve
+// http.DefaultServeMux to the public.
 package server
 
 import (

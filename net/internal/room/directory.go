@@ -17,6 +17,7 @@ func (h *Hub) Directory() *control.Directory {
 	rooms := h.find(func(r *Room) bool { return r.plan.hasGame() })
 	h.mu.Unlock()
 	directory := &control.Directory{Version: control.Version}
+	var open, closed []*control.RoomInfo
 	for _, r := range rooms {
 		info := r.info()
 		i := slices.IndexFunc(directory.Games, func(game *control.GameInfo) bool { return game.GetName() == info.GetGame() })
@@ -25,11 +26,24 @@ func (h *Hub) Directory() *control.Directory {
 			directory.Games = append(directory.Games, &control.GameInfo{Name: info.GetGame(), Client: info.GetClient(), Match: r.lobby != nil})
 		}
 		directory.Games[i].Players += info.GetPlayers()
-		if !r.private {
+		switch {
+		case r.private:
+		case r.permanent:
 			directory.Rooms = append(directory.Rooms, info)
+		case r.seemsOpen():
+			open = append(open, info)
+		default:
+			closed = append(closed, info)
 		}
 	}
+	copies := slices.Concat(open, closed)
+	directory.Rooms = append(directory.Rooms, copies[:min(len(copies), maxListedCopies)]...)
 	return directory
+}
+
+// seemsOpen reports whether the room had a seat to give a moment ago.
+func (r *Room) seemsOpen() bool {
+	return int(r.occupied.Load()) < r.plan.seats && control.Phase(r.phase.Load()) != inGame && !r.watchdog.isStuck()
 }
 
 // info may be called from any goroutine.

@@ -91,9 +91,7 @@ func (h *Hub) pick(fits func(*Room) bool, tried []*Room) (best *Room, fresh bool
 		if like == nil && r.permanent {
 			like = r.plan
 		}
-		occupied := r.occupied.Load()
-		open := int(occupied) < r.plan.seats && control.Phase(r.phase.Load()) != inGame && !r.watchdog.isStuck()
-		if open && !slices.Contains(tried, r) && (best == nil || occupied > best.occupied.Load()) {
+		if r.seemsOpen() && !slices.Contains(tried, r) && (best == nil || r.occupied.Load() > best.occupied.Load()) {
 			best = r
 		}
 	}

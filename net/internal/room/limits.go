@@ -51,12 +51,16 @@ const (
 // Rooms.
 const (
 	maxRooms = 2000
+	// maxListedCopies bounds the directory beyond the operator's own rooms. Those with a seat come first.
+	maxListedCopies = 100
 	// maxOwnedWorlds bounds the open worlds that players make, each of which can cost as much as the biggest room.
 	maxOwnedWorlds   = 16
 	waitingRoomSeats = 1000
 	commandQueue     = 256
 	// commandTime is how long commands may keep a due tick waiting.
 	commandTime = 2 * time.Millisecond
+	// busyDelay is how long after its time a tick must start for the core to count as saturated.
+	busyDelay = 3 * time.Millisecond
 	// choresEvery is how often a room with anyone in it looks at its deadlines.
 	choresEvery        = 250 * time.Millisecond
 	latenciesEvery     = time.Second

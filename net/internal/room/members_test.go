@@ -203,3 +203,13 @@ func TestTheWaitingRoomListsPublicLobbiesAndHasChat(t *testing.T) {
 		g.refused(toRoom(private.room()), control.Reason_REASON_FULL)
 	})
 }
+
+func TestALongListPutsRoomsWithASeatFirst(t *testing.T) {
+	withRig(t, duel(core.Match{MinPlayers: 2}, 2), func(t *testing.T, g *rig) {
+		rush(g, 3*maxListedCopies, func() *control.Hello { return toQuickMatch("duel") })
+		newest := g.join("Ann", toCreate("ring", false)).room()
+		rooms := g.Directory().GetRooms()
+		equal(t, "listed", len(rooms), 1+maxListedCopies)
+		equal(t, "the first after the operator's", rooms[1].GetName(), newest)
+	})
+}

@@ -9,6 +9,7 @@ package room
 import (
 	"context"
 	"log/slog"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -80,8 +81,18 @@ func (r *Room) serve() {
 				r.runQueued()
 			})
 		case <-timer.C:
+			r.queueUpIfBusy()
 			r.watchdog.watch(r.wake)
 		}
+	}
+}
+
+// queueUpIfBusy keeps a saturated core fair. Go runs goroutines that timers woke
+// before those that it preempted or found readable, so rooms that are always due
+// would keep inputs unread, and a preempted room waiting, for seconds.
+func (r *Room) queueUpIfBusy() {
+	if r.play != nil && r.hub.now()-r.play.due() > busyDelay {
+		runtime.Gosched()
 	}
 }
 
