@@ -25,26 +25,26 @@ const (
 // turnBits returns 3, 4, 5, 7, 9 and 11 for the classes that are turns.
 func turnBits(class uint) uint { return max(class+3, 2*class+1) }
 
-// code is a change ready to be put. From the top it has the change's bits,
-// their count, and the entity's index in the frame.
+// code is a change ready to be put. From the top it has the change's bits, a flag
+// for the changes that have details to follow, their count, and the entity's index in the frame.
 type code uint64
 
 const (
 	indexBits      = 16
 	codeLengthBits = 6
-	codeShift      = indexBits + codeLengthBits
+	codeShift      = indexBits + codeLengthBits + 1
 	maxCodeBits    = 64 - codeShift
 
+	hasDetails   code = 1 << (codeShift - 1)
 	codeSteady   code = 1 << indexBits
-	codeGone     code = (0b11|classGone<<2)<<codeShift | (2+classBits)<<indexBits
+	codeGone     code = (0b11|classGone<<2)<<codeShift | hasDetails | (2+classBits)<<indexBits
 	codeResized  code = (0b11|classOther<<2)<<codeShift | (3+classBits)<<indexBits
-	codeRestated code = codeResized | 1<<(2+classBits)<<codeShift
+	codeRestated code = codeResized | 1<<(2+classBits)<<codeShift | hasDetails
 )
 
-func (c code) bits() uint64   { return uint64(c >> codeShift) }
-func (c code) length() uint   { return uint(c>>indexBits) % (1 << codeLengthBits) }
-func (c code) index() uint16  { return uint16(c) }
-func (c code) is(o code) bool { return c>>indexBits == o>>indexBits }
+func (c code) bits() uint64  { return uint64(c >> codeShift) }
+func (c code) length() uint  { return uint(c>>indexBits) % (1 << codeLengthBits) }
+func (c code) index() uint16 { return uint16(c) }
 
 // then returns the code with a field added.
 func (c code) then(v uint32, width uint) code {

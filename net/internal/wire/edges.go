@@ -90,7 +90,10 @@ func makeBins(slots int, half float32, vertical bool) bins {
 // binAt never falls as v rises. The first and last bins take all that is off the map.
 func (b *bins) binAt(v float32) int {
 	if at := (v + b.half) * b.perUnit; at >= 1 {
-		return int(min(at, float32(len(b.end)-1)))
+		if last := len(b.end) - 1; at >= float32(last) {
+			return last
+		}
+		return int(at)
 	}
 	return 0
 }

@@ -50,47 +50,51 @@ func (e *Encoder) putFixedComings(s *fixedSet) {
 
 // appendDifference appends the fixed entities that touch in and not out, of those placed before a position in the log.
 func (e *Encoder) appendDifference(dst []uint16, s *fixedSet, before uint64, in, out asm.Box) []uint16 {
-	// strip appends those that touch box, and miss out on a side that is not in earlier.
-	strip := func(b *bins, box asm.Box, side, earlier sides) {
-		for _, place := range e.cullBins(b, box) {
-			c := b.at(place)
-			if missed := c.misses(out); missed&side != 0 && missed&earlier == 0 && s.entities[c.slot].placedAt < before {
-				dst = append(dst, c.slot)
-			}
-		}
-	}
-	x := &s.index
+	x, start := &s.index, len(dst)
+	// Each entity counts only for the first side of out that it lies beyond, so none is found twice.
+	// The sums are those that asm.Cull makes.
 	if in.MinX < out.MinX {
-		strip(&x.alongX, asm.Box{MinX: in.MinX, MinY: in.MinY, MaxX: min(in.MaxX, out.MinX), MaxY: in.MaxY}, left, 0)
+		strip := in
+		strip.MaxX = min(in.MaxX, out.MinX)
+		dst = e.appendHits(dst, &x.alongX, strip, func(x, _, r float32) uint64 { return bit(x+r < out.MinX) })
 	}
 	if in.MaxX > out.MaxX {
-		strip(&x.alongX, asm.Box{MinX: max(in.MinX, out.MaxX), MinY: in.MinY, MaxX: in.MaxX, MaxY: in.MaxY}, right, 0)
+		strip := in
+		strip.MinX = max(in.MinX, out.MaxX)
+		dst = e.appendHits(dst, &x.alongX, strip, func(x, _, r float32) uint64 { return bit(x-r > out.MaxX) })
 	}
 	if in.MinY < out.MinY {
-		strip(&x.alongY, asm.Box{MinX: in.MinX, MinY: in.MinY, MaxX: in.MaxX, MaxY: min(in.MaxY, out.MinY)}, above, left|right)
+		strip := in
+		strip.MaxY = min(in.MaxY, out.MinY)
+		dst = e.appendHits(dst, &x.alongY, strip, func(x, y, r float32) uint64 { return bit(y+r < out.MinY) & meets(x, r, out.MinX, out.MaxX) })
 	}
 	if in.MaxY > out.MaxY {
-		strip(&x.alongY, asm.Box{MinX: in.MinX, MinY: max(in.MinY, out.MaxY), MaxX: in.MaxX, MaxY: in.MaxY}, below, left|right)
+		strip := in
+		strip.MinY = max(in.MinY, out.MaxY)
+		dst = e.appendHits(dst, &x.alongY, strip, func(x, y, r float32) uint64 { return bit(y-r > out.MaxY) & meets(x, r, out.MinX, out.MaxX) })
 	}
-	if in != out {
-		strip(&x.large, in, left|right|above|below, 0)
+	if x.large.end[0] > 0 && in != out {
+		dst = e.appendHits(dst, &x.large, in, func(x, y, r float32) uint64 {
+			return 1 ^ meets(x, r, out.MinX, out.MaxX)&meets(y, r, out.MinY, out.MaxY)
+		})
 	}
-	return dst
+	old := dst[:start]
+	for _, slot := range dst[start:] {
+		if s.entities[slot].placedAt < before {
+			old = append(old, slot)
+		}
+	}
+	return old
 }
 
-type sides uint8
+func meets(centre, r, low, high float32) uint64 { return bit(centre+r >= low) & bit(centre-r <= high) }
 
-const (
-	left sides = 1 << iota
-	right
-	above
-	below
-)
-
-// misses returns the sides of box that the circle lies wholly beyond, by the sums that asm.Cull makes.
-func (c circle) misses(box asm.Box) sides {
-	return left*sides(bit(c.x+c.r < box.MinX)) | right*sides(bit(c.x-c.r > box.MaxX)) |
-		above*sides(bit(c.y+c.r < box.MinY)) | below*sides(bit(c.y-c.r > box.MaxY))
+// appendHits appends the slots in b that touch box, and for which wanted returns 1.
+func (e *Encoder) appendHits(dst []uint16, b *bins, box asm.Box, wanted func(x, y, r float32) uint64) []uint16 {
+	for _, i := range e.cullBins(b, box) {
+		dst = append(dst, b.slots[i])[:uint64(len(dst))+wanted(b.x[i], b.y[i], b.r[i])]
+	}
+	return dst
 }
 
 func (e *Encoder) cullBins(b *bins, box asm.Box) []int32 {

@@ -23,12 +23,18 @@ func (e *Encoder) markVisible(s *movingSet, box asm.Box) int {
 		}
 		n += len(s.cull(e.hits[n:], int(first)*runLength, min(int(runs[i]+1)*runLength, len(s.tracks)), box))
 	}
-	unsent := e.unsent
-	for _, i := range e.hits[:n] {
-		unsent[i] = 1
-	}
+	mark(e.unsent, e.hits[:n])
 	e.runs = runs
 	return n
+}
+
+func mark(marks []uint8, indices []int32) {
+	for ; len(indices) > 4; indices = indices[4:] {
+		marks[indices[0]], marks[indices[1]], marks[indices[2]], marks[indices[3]] = 1, 1, 1, 1
+	}
+	for _, i := range indices {
+		marks[i] = 1
+	}
 }
 
 // putChanges writes a change for each known moving entity, and drops from base those that went.
@@ -43,7 +49,24 @@ func (e *Encoder) putChanges(f *Frame, base *Baseline, age uint32) {
 	}
 	e.reserve(len(known)*maxCodeBits/8 + 1)
 	e.restated, e.departed = e.restated[:0], e.departed[:0]
-	base.moving = known[:e.putCodes(known, codes)]
+	kept := known[:0]
+	for len(known) > 0 {
+		n := e.putPlain(known, codes, e.unsent)
+		kept, known = append(kept, known[:n]...), known[n:]
+		if len(known) == 0 {
+			break
+		}
+		c, slot := codes[known[0].index], known[0].slot
+		if c != codeGone && e.unsent[c.index()] != 0 {
+			e.unsent[c.index()] = 0
+			kept, e.restated = append(kept, knownEntity{slot, c.index()}), append(e.restated, c.index())
+		} else {
+			c, e.departed = codeGone, append(e.departed, slot)
+		}
+		e.put(c.bits(), c.length())
+		known = known[1:]
+	}
+	base.moving = kept
 
 	e.reserve(len(e.restated)*maxEntityBytes + len(e.departed)*maxDepartureBytes)
 	for _, i := range e.restated {
@@ -56,32 +79,23 @@ func (e *Encoder) putChanges(f *Frame, base *Baseline, age uint32) {
 	}
 }
 
-// putCodes is the hottest loop, and makes no call so as to stay in registers. It returns how many it kept.
-func (e *Encoder) putCodes(known []knownEntity, codes []code) (kept int) {
-	at, tail, unsent := e.at, e.tail, e.unsent
-	for _, k := range known {
-		c := codes[k.index]
-		if c == codeGone || unsent[c.index()] == 0 {
-			c = codeGone
-			e.departed = push(e.departed, k.slot)
-		} else {
-			unsent[c.index()], known[kept] = 0, knownEntity{k.slot, c.index()}
-			kept++
-			if c.is(codeRestated) {
-				e.restated = push(e.restated, c.index())
-			}
+// putPlain writes changes up to the first that has details, and returns how many.
+// This is the hottest loop, and it is kept small enough to stay in registers.
+//
+//go:noinline
+func (w *bitWriter) putPlain(known []knownEntity, codes []code, unsent []uint8) int {
+	buf, at, tail, i := w.buf, w.at, w.tail, 0
+	unsent = unsent[:len(codes)]
+	for ; i < len(known); i++ {
+		c := codes[known[i].index]
+		if c&hasDetails != 0 || unsent[c.index()] == 0 {
+			break
 		}
-		at, tail = putAt(e.buf, at, tail, c.bits(), c.length())
+		unsent[c.index()], known[i].index = 0, c.index()
+		at, tail = putAt(buf, at, tail, c.bits(), c.length())
 	}
-	e.at, e.tail = at, tail
-	return kept
-}
-
-// push is append for a list that has the room.
-func push(list []uint16, v uint16) []uint16 {
-	list = list[:len(list)+1]
-	list[len(list)-1] = v
-	return list
+	w.at, w.tail = at, tail
+	return i
 }
 
 // putMovingComings writes the entities that are still unsent, and adds them to base.

@@ -38,7 +38,7 @@ type movingSet struct {
 type track struct {
 	body
 	id pool.ID
-	// stepX and stepY are its last move, which viewers expect it to repeat.
+	// stepX and stepY are its last move, which viewers expect it to repeat. After a leap they wrap.
 	stepX, stepY int16
 	// The frames since it came, and since it last moved or changed, up to MaxAge.
 	age, rest uint8
@@ -125,36 +125,37 @@ func (s *movingSet) startTracks(from, to int) (used uint16) {
 
 // linkTracks finds each entity in the last frame, and codes its change.
 func (s *movingSet) linkTracks(from, to int) {
-	for i := from; i < to; i++ {
-		t := &s.tracks[i]
-		index := &s.indices[t.id.Slot()]
-		last := int(*index)
-		*index = uint16(i)
-		if last >= len(s.before) {
+	// Looking up the slots first lets their cache misses overlap.
+	var lasts [taskLength]uint16
+	tracks, before, indices := s.tracks[from:to], s.before, s.indices
+	for i, id := range s.scene.ID[from:to] {
+		lasts[i], indices[id.Slot()] = indices[id.Slot()], uint16(from+i)
+	}
+	codes := s.codes[:len(before)]
+	for i, last := range lasts[:len(tracks)] {
+		if int(last) >= len(before) {
 			continue
 		}
-		was := &s.before[last]
+		t, was := &tracks[i], &before[last]
 		if was.id != t.id || was.look != t.look {
 			continue
 		}
 		t.age = was.age + uint8(bit(was.age < MaxAge))
 		stepX, stepY := t.x-was.x, t.y-was.y
-		if stepX != int32(int16(stepX)) || stepY != int32(int16(stepY)) {
-			s.codes[last] = codeRestated | code(i)
-			continue
-		}
 		t.stepX, t.stepY = int16(stepX), int16(stepY)
 		turnX, turnY := zigzag(stepX-int32(was.stepX)), zigzag(stepY-int32(was.stepY))
-		switch width := bits.Len32(turnX | turnY); {
-		case t.extra != was.extra || width > maxTurnBits:
-			s.codes[last] = codeRestated | code(i)
+		var c code
+		switch turn := turnX | turnY; {
+		case turn>>maxTurnBits != 0 || t.extra != was.extra || stepX != int32(t.stepX) || stepY != int32(t.stepY):
+			c = codeRestated
 		case t.size != was.size:
-			s.codes[last] = resizedCode(zigzag(t.size-was.size), turnX, turnY) | code(i)
+			c = resizedCode(zigzag(t.size-was.size), turnX, turnY)
 		default:
-			form := &s.forms[width]
-			s.codes[last] = form.blank + code(turnX)*form.placeX + code(turnY)*form.placeY + code(i)
-			t.rest = (was.rest + uint8(bit(was.rest < MaxAge))) * uint8(bit(uint32(stepX|stepY)|turnX|turnY == 0))
+			form := &s.forms[bits.Len32(turn)]
+			c = form.blank + code(turnX)*form.placeX + code(turnY)*form.placeY
+			t.rest = (was.rest + uint8(bit(was.rest < MaxAge))) * uint8(bit(uint32(stepX|stepY)|turn == 0))
 		}
+		codes[last] = c | code(from+i)
 	}
 }
 
