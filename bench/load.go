@@ -73,8 +73,15 @@ func Load(ctx context.Context, options LoadOptions) (LoadReport, error) {
 	go run.joinAll(ctx, rooms, joined)
 	players, played := run.play(ctx, joined)
 
+	overTCP := 0
 	for _, p := range players {
+		if !p.client.UsesUDP() {
+			overTCP++
+		}
 		p.client.Leave()
+	}
+	if options.UDP && overTCP > 0 {
+		run.say("%d were getting no datagrams at the end", overTCP)
 	}
 	run.receivers.Wait()
 	if len(players) == 0 {
@@ -162,7 +169,7 @@ func (r *loadRun) joinAll(ctx context.Context, rooms []client.Room, joined chan<
 func (r *loadRun) join(ctx context.Context, number int, room client.Room) (*client.Client, error) {
 	ctx, cancel := context.WithTimeout(ctx, loadDialTimeout)
 	defer cancel()
-	options := client.Options{Name: fmt.Sprint("load ", number), Room: room.Name}
+	options := client.Options{Name: fmt.Sprint("load ", number), Room: room.Name, UDP: r.UDP}
 	c, err := client.Dial(ctx, r.URL, options)
 	if _, refused := errors.AsType[*client.Problem](err); refused && room.Phase != client.PhaseOpen {
 		options.Room, options.QuickMatch = "", room.Game

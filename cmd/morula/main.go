@@ -52,9 +52,7 @@ func main() {
 
 func run(args []string) error {
 	var line commandLine
-	parser := kong.Must(&line, kong.Name("morula"), kong.Description("An authoritative server for real-time 2D games."),
-		kong.Vars{"listen": usualListen, "admin": usualAdmin}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
-	command, err := parser.Parse(args)
+	command, err := newParser(&line).Parse(args)
 	if err != nil {
 		return inputError{fmt.Errorf("%w (see morula --help)", err)}
 	}
@@ -62,6 +60,11 @@ func run(args []string) error {
 		return inputError{err}
 	}
 	return command.Run(line.logger())
+}
+
+func newParser(line *commandLine) *kong.Kong {
+	return kong.Must(line, kong.Name("morula"), kong.Description("An authoritative server for real-time 2D games."),
+		kong.Vars{"listen": usualListen, "admin": usualAdmin}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 }
 
 func (c *commandLine) logger() *slog.Logger {

@@ -60,7 +60,9 @@ func describeGIF(name string, in io.Reader) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%+v\n", r)
+	fmt.Printf("GIF replay of room %q: game %q, mode %q, saved by %q among %d players\n", r.Room, r.Game, r.Mode, r.Player, r.Players)
+	fmt.Printf("For %v: %d packets, %d of them states, and a preview of %d×%d\n", duration(r.DurationMs), r.Packets, r.States, r.Width, r.Height)
+	fmt.Println("Its checksum matches. Drop it on the game's page to play it")
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"sync"
 	"time"
@@ -29,6 +30,8 @@ const (
 // Options say who joins, and where. With no destination it is the server's first room.
 type Options struct {
 	Name, Skin string
+	// UDP sends inputs and states in datagrams, whenever those get through.
+	UDP bool
 
 	// Room is a destination: a room by name.
 	Room string
@@ -54,6 +57,7 @@ type NewLobby struct {
 // Client is one seat in one room.
 type Client struct {
 	conn  *ws.Conn
+	udp   *datagrams // nil unless it was asked for and offered
 	start time.Time
 
 	// These belong to the goroutine that receives.
@@ -63,6 +67,7 @@ type Client struct {
 	pong    []byte
 	failure error // why the client, or the server's goodbye, ended the connection
 
+	// With UDP, only the goroutine that sends datagrams uses these.
 	mu       sync.Mutex
 	sequence uint32 // of the last input sent
 	batch    []byte
@@ -101,7 +106,7 @@ func route(address, path string) (*url.URL, error) {
 }
 
 func (o Options) hello() (*control.Hello, error) {
-	hello := &control.Hello{Version: control.Version, Profile: &control.Profile{Name: o.Name, Skin: o.Skin}}
+	hello := &control.Hello{Version: control.Version, Udp: o.UDP, Profile: &control.Profile{Name: o.Name, Skin: o.Skin}}
 	destinations := 0
 	if o.Room != "" {
 		hello.Destination = &control.Hello_Room{Room: o.Room}
@@ -133,7 +138,11 @@ func (c *Client) greet(ctx context.Context, hello *control.Hello) error {
 	if err := c.request(&control.ClientMessage{Body: &control.ClientMessage_Hello{Hello: hello}}); err != nil {
 		return err
 	}
-	return c.Receive(ctx, func(Update) bool { return c.welcome == nil })
+	err := c.Receive(ctx, func(Update) bool { return c.welcome == nil })
+	if err == nil && c.welcome.GetUdp() != nil {
+		return c.startUDP(c.welcome.GetUdp())
+	}
+	return err
 }
 
 // Token resumes this seat after a dropped connection. Keep it secret.
@@ -160,6 +169,15 @@ func (c *Client) Lobby() Lobby { return c.lobby }
 // Send numbers inputs and sends them as a batch, without waiting. A client should
 // make one every Spec.InputMs, and send those it has every Spec.BatchMs.
 func (c *Client) Send(inputs ...core.Input) error {
+	if c.udp != nil {
+		select {
+		case <-c.conn.Done():
+			return net.ErrClosed
+		default:
+			c.udp.Queue(inputs)
+			return nil
+		}
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	first := c.sequence + 1
@@ -167,7 +185,6 @@ func (c *Client) Send(inputs ...core.Input) error {
 	return c.sendBatches(first, inputs)
 }
 
-// sendBatches needs c.mu.
 func (c *Client) sendBatches(first uint32, inputs []core.Input) error {
 	for len(inputs) > 0 {
 		count := min(len(inputs), wire.MaxInputs)

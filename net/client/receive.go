@@ -57,7 +57,15 @@ const (
 // net.ErrClosed after Leave or Close, or the context's, whose end drops it as Close does.
 func (c *Client) Receive(ctx context.Context, handle func(Update) bool) error {
 	stop := context.AfterFunc(ctx, c.conn.Abort)
-	err := c.conn.Receive(func(m ws.Message) bool { return c.deliver(m.Data, handle) })
+	var err error
+	if c.udp != nil {
+		err = c.receiveBoth(handle)
+	} else {
+		err = c.conn.Receive(func(m ws.Message) bool {
+			update, ok := c.take(m.Data)
+			return !ok || handle(update)
+		})
+	}
 	if !stop() {
 		return context.Cause(ctx)
 	}
@@ -73,18 +81,15 @@ func (c *Client) Receive(ctx context.Context, handle func(Update) bool) error {
 	return fmt.Errorf("connection lost: %w", err)
 }
 
-// deliver applies a message, and reports whether to go on receiving.
-func (c *Client) deliver(message []byte, handle func(Update) bool) bool {
+// take applies a message. After a failure there is nothing more to show, and the connection soon ends.
+func (c *Client) take(message []byte) (update Update, ok bool) {
 	update, err := c.apply(message)
 	if err != nil {
 		c.failure = fmt.Errorf("bad message from the server: %w", err)
 		c.conn.Close(ws.CodeBadData, err.Error())
 	}
-	if c.failure != nil {
-		return true // on to the end of the connection
-	}
 	update.Bytes = len(message)
-	return handle(update)
+	return update, c.failure == nil
 }
 
 func (c *Client) apply(message []byte) (Update, error) {
@@ -104,6 +109,8 @@ func (c *Client) apply(message []byte) (Update, error) {
 		return Update{}, err
 	case c.world == nil:
 		return Update{}, nil
+	case c.udp != nil && wire.OpOf(message) == wire.OpNumberedState:
+		return c.applyNumbered(message)
 	}
 	kind, err := c.world.Apply(message)
 	return Update{Kind: kind}, err
@@ -117,7 +124,9 @@ func (c *Client) applyControl(message *control.ServerMessage) Update {
 			c.world = worldOf(world)
 		}
 	case *control.ServerMessage_World:
-		c.world = worldOf(body.World)
+		if c.world = worldOf(body.World); c.udp != nil {
+			c.udp.NewWorld()
+		}
 		return Update{Kind: UpdateWorld}
 	case *control.ServerMessage_Roster:
 		if c.world != nil {

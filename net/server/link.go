@@ -7,6 +7,7 @@ import (
 
 	"github.com/morula-engine/morula/net/internal/control"
 	"github.com/morula-engine/morula/net/internal/room"
+	"github.com/morula-engine/morula/net/internal/udp"
 	"github.com/morula-engine/morula/net/internal/wire"
 	"github.com/morula-engine/morula/net/internal/ws"
 )
@@ -15,6 +16,7 @@ import (
 type link struct {
 	server *Server
 	conn   *ws.Conn
+	peer   *udp.Peer // Nil unless the client plays over UDP.
 	// text says that the hello came as JSON.
 	text       atomic.Bool
 	maxBacklog atomic.Int64
@@ -37,7 +39,12 @@ func (l *link) form() control.Form {
 	return control.Binary
 }
 
-func (l *link) Tell(message *room.Message) { l.told = append(l.told, message) }
+func (l *link) Tell(message *room.Message) {
+	if l.peer != nil {
+		l.tellPeer(message.Body)
+	}
+	l.told = append(l.told, message)
+}
 
 func (l *link) Show(u *room.Update) {
 	if l.conn.Congested() {
@@ -46,7 +53,7 @@ func (l *link) Show(u *room.Update) {
 	}
 	l.server.traffic.updates.Inc()
 	out := l.gather()
-	out.Add(ws.Message{Data: u.State(&l.baseline)})
+	l.addState(out, u)
 	if u.LeaderboardDue {
 		out.addScratch(u.AppendLeaderboard(out.scratch, u.Player))
 	}

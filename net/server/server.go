@@ -22,6 +22,7 @@ import (
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/net/internal/lag"
 	"github.com/morula-engine/morula/net/internal/room"
+	"github.com/morula-engine/morula/net/internal/udp"
 )
 
 // Config describes a server. All but Rooms may be left out.
@@ -64,6 +65,7 @@ type Server struct {
 	registry *prometheus.Registry
 	traffic  traffic
 	batches  batchPool
+	udp      *udp.Server // Nil if there is no UDP play.
 
 	// mu orders the start of each session against the wait for them all.
 	mu       sync.Mutex
@@ -103,14 +105,17 @@ func New(config Config) (*Server, error) {
 	return s, nil
 }
 
-// Serve serves players on public, and metrics and profiles on admin unless that
-// is nil. When ctx ends it says goodbye to every client, finishes the input
+// Serve serves players on public and on the UDP port of the same address, and
+// metrics and profiles on admin unless that is nil.
+//
+// When ctx ends it says goodbye to every client, finishes the input
 // logs, closes the listeners and returns nil. If a listener fails it does the
 // same and returns the error. Call it once.
 func (s *Server) Serve(ctx context.Context, public, admin net.Listener) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	s.hub.Open()
+	defer s.serveUDP(public.Addr())()
 
 	var listening sync.WaitGroup
 	var publicErr, adminErr error

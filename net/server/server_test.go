@@ -164,7 +164,7 @@ func TestABadConfigNamesItsCause(t *testing.T) {
 // allocation. So one clean stretch is proof enough, if it is long enough to hold
 // every timed message: anything that a tick allocated would be in all of them.
 func TestATickAllocatesNothingFromSocketToSocket(t *testing.T) {
-	const players, statesInAStretch = 4, 110
+	const players, statesInAStretch = 4, 250
 	config := dots(core.Values{"BOTS": 20})
 	config.RecordDir = t.TempDir()
 	s := start(t, config)

@@ -60,7 +60,13 @@ func (s *Server) runSession(ctx context.Context, conn *ws.Conn) {
 	})()
 
 	seat, err := s.greet(l)
+	if l.peer != nil {
+		defer l.peer.Close()
+	}
 	if seat != nil {
+		if l.peer != nil {
+			l.peer.Start(seat.Offer)
+		}
 		conn.SetIdleTimeout(room.IdleTimeout)
 		err = conn.Receive((&session{
 			link: l, seat: seat,
@@ -86,6 +92,9 @@ func (s *Server) greet(l *link) (*room.Seat, error) {
 	var request control.ClientMessage
 	problem := control.Problemf(control.Reason_REASON_MALFORMED, "the first message must be a hello")
 	if l.form().Unmarshal(first.Data, &request) == nil && request.GetHello() != nil {
+		if request.GetHello().GetUdp() && s.udp != nil {
+			l.peer = s.udp.Register()
+		}
 		var seat *room.Seat
 		if seat, problem = s.hub.Join(request.GetHello(), l); problem == nil {
 			l.maxBacklog.Store(int64(seat.Backlog()))

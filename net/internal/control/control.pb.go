@@ -637,7 +637,9 @@ type Hello struct {
 	//	*Hello_Create
 	//	*Hello_WaitingRoom
 	//	*Hello_Resume
-	Destination   isHello_Destination `protobuf_oneof:"destination"`
+	Destination isHello_Destination `protobuf_oneof:"destination"`
+	// Asks to send inputs and get states in datagrams.
+	Udp           bool `protobuf:"varint,15,opt,name=udp,proto3" json:"udp,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -736,6 +738,13 @@ func (x *Hello) GetResume() string {
 		}
 	}
 	return ""
+}
+
+func (x *Hello) GetUdp() bool {
+	if x != nil {
+		return x.Udp
+	}
+	return false
 }
 
 type isHello_Destination interface {
@@ -903,8 +912,10 @@ type Welcome struct {
 	// Absent in the waiting room, and in a lobby until a match starts.
 	World *World `protobuf:"bytes,7,opt,name=world,proto3" json:"world,omitempty"`
 	// Present in a match room.
-	Lobby         *Lobby `protobuf:"bytes,8,opt,name=lobby,proto3" json:"lobby,omitempty"`
-	Resumed       bool   `protobuf:"varint,9,opt,name=resumed,proto3" json:"resumed,omitempty"`
+	Lobby   *Lobby `protobuf:"bytes,8,opt,name=lobby,proto3" json:"lobby,omitempty"`
+	Resumed bool   `protobuf:"varint,9,opt,name=resumed,proto3" json:"resumed,omitempty"`
+	// Present if the hello asked for UDP and the server has it.
+	Udp           *UdpOffer `protobuf:"bytes,15,opt,name=udp,proto3" json:"udp,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1002,6 +1013,66 @@ func (x *Welcome) GetResumed() bool {
 	return false
 }
 
+func (x *Welcome) GetUdp() *UdpOffer {
+	if x != nil {
+		return x.Udp
+	}
+	return nil
+}
+
+type UdpOffer struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Port  uint32                 `protobuf:"varint,1,opt,name=port,proto3" json:"port,omitempty"`
+	// A secret that starts each of the client's datagrams, for as long as this connection lasts.
+	Token         []byte `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UdpOffer) Reset() {
+	*x = UdpOffer{}
+	mi := &file_control_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UdpOffer) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UdpOffer) ProtoMessage() {}
+
+func (x *UdpOffer) ProtoReflect() protoreflect.Message {
+	mi := &file_control_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UdpOffer.ProtoReflect.Descriptor instead.
+func (*UdpOffer) Descriptor() ([]byte, []int) {
+	return file_control_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *UdpOffer) GetPort() uint32 {
+	if x != nil {
+		return x.Port
+	}
+	return 0
+}
+
+func (x *UdpOffer) GetToken() []byte {
+	if x != nil {
+		return x.Token
+	}
+	return nil
+}
+
 // World says that a stream of states starts: the client forgets every entity and
 // player that it knew. It comes at the start of each match, and when a room restarts.
 type World struct {
@@ -1016,7 +1087,7 @@ type World struct {
 
 func (x *World) Reset() {
 	*x = World{}
-	mi := &file_control_proto_msgTypes[7]
+	mi := &file_control_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1028,7 +1099,7 @@ func (x *World) String() string {
 func (*World) ProtoMessage() {}
 
 func (x *World) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[7]
+	mi := &file_control_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1041,7 +1112,7 @@ func (x *World) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use World.ProtoReflect.Descriptor instead.
 func (*World) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{7}
+	return file_control_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *World) GetPlayer() uint32 {
@@ -1084,7 +1155,7 @@ type Spec struct {
 
 func (x *Spec) Reset() {
 	*x = Spec{}
-	mi := &file_control_proto_msgTypes[8]
+	mi := &file_control_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1096,7 +1167,7 @@ func (x *Spec) String() string {
 func (*Spec) ProtoMessage() {}
 
 func (x *Spec) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[8]
+	mi := &file_control_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1109,7 +1180,7 @@ func (x *Spec) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Spec.ProtoReflect.Descriptor instead.
 func (*Spec) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{8}
+	return file_control_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Spec) GetStepMs() float64 {
@@ -1194,7 +1265,7 @@ type Player struct {
 
 func (x *Player) Reset() {
 	*x = Player{}
-	mi := &file_control_proto_msgTypes[9]
+	mi := &file_control_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1206,7 +1277,7 @@ func (x *Player) String() string {
 func (*Player) ProtoMessage() {}
 
 func (x *Player) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[9]
+	mi := &file_control_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1219,7 +1290,7 @@ func (x *Player) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Player.ProtoReflect.Descriptor instead.
 func (*Player) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{9}
+	return file_control_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Player) GetId() uint32 {
@@ -1261,7 +1332,7 @@ type Roster struct {
 
 func (x *Roster) Reset() {
 	*x = Roster{}
-	mi := &file_control_proto_msgTypes[10]
+	mi := &file_control_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1273,7 +1344,7 @@ func (x *Roster) String() string {
 func (*Roster) ProtoMessage() {}
 
 func (x *Roster) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[10]
+	mi := &file_control_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1286,7 +1357,7 @@ func (x *Roster) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Roster.ProtoReflect.Descriptor instead.
 func (*Roster) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{10}
+	return file_control_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Roster) GetPlayers() []*Player {
@@ -1320,7 +1391,7 @@ type Chat struct {
 
 func (x *Chat) Reset() {
 	*x = Chat{}
-	mi := &file_control_proto_msgTypes[11]
+	mi := &file_control_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1332,7 +1403,7 @@ func (x *Chat) String() string {
 func (*Chat) ProtoMessage() {}
 
 func (x *Chat) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[11]
+	mi := &file_control_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1345,7 +1416,7 @@ func (x *Chat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Chat.ProtoReflect.Descriptor instead.
 func (*Chat) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{11}
+	return file_control_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Chat) GetMember() uint32 {
@@ -1401,7 +1472,7 @@ type Lobby struct {
 
 func (x *Lobby) Reset() {
 	*x = Lobby{}
-	mi := &file_control_proto_msgTypes[12]
+	mi := &file_control_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1413,7 +1484,7 @@ func (x *Lobby) String() string {
 func (*Lobby) ProtoMessage() {}
 
 func (x *Lobby) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[12]
+	mi := &file_control_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1426,7 +1497,7 @@ func (x *Lobby) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Lobby.ProtoReflect.Descriptor instead.
 func (*Lobby) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{12}
+	return file_control_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Lobby) GetPhase() Phase {
@@ -1492,7 +1563,7 @@ type Member struct {
 
 func (x *Member) Reset() {
 	*x = Member{}
-	mi := &file_control_proto_msgTypes[13]
+	mi := &file_control_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1504,7 +1575,7 @@ func (x *Member) String() string {
 func (*Member) ProtoMessage() {}
 
 func (x *Member) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[13]
+	mi := &file_control_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1517,7 +1588,7 @@ func (x *Member) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Member.ProtoReflect.Descriptor instead.
 func (*Member) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{13}
+	return file_control_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Member) GetId() uint32 {
@@ -1567,7 +1638,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_control_proto_msgTypes[14]
+	mi := &file_control_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1579,7 +1650,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[14]
+	mi := &file_control_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1592,7 +1663,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{14}
+	return file_control_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Result) GetName() string {
@@ -1635,7 +1706,7 @@ type Directory struct {
 
 func (x *Directory) Reset() {
 	*x = Directory{}
-	mi := &file_control_proto_msgTypes[15]
+	mi := &file_control_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1647,7 +1718,7 @@ func (x *Directory) String() string {
 func (*Directory) ProtoMessage() {}
 
 func (x *Directory) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[15]
+	mi := &file_control_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1660,7 +1731,7 @@ func (x *Directory) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Directory.ProtoReflect.Descriptor instead.
 func (*Directory) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{15}
+	return file_control_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Directory) GetVersion() uint32 {
@@ -1697,7 +1768,7 @@ type GameInfo struct {
 
 func (x *GameInfo) Reset() {
 	*x = GameInfo{}
-	mi := &file_control_proto_msgTypes[16]
+	mi := &file_control_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1709,7 +1780,7 @@ func (x *GameInfo) String() string {
 func (*GameInfo) ProtoMessage() {}
 
 func (x *GameInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[16]
+	mi := &file_control_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1722,7 +1793,7 @@ func (x *GameInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameInfo.ProtoReflect.Descriptor instead.
 func (*GameInfo) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{16}
+	return file_control_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *GameInfo) GetName() string {
@@ -1773,7 +1844,7 @@ type RoomInfo struct {
 
 func (x *RoomInfo) Reset() {
 	*x = RoomInfo{}
-	mi := &file_control_proto_msgTypes[17]
+	mi := &file_control_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1785,7 +1856,7 @@ func (x *RoomInfo) String() string {
 func (*RoomInfo) ProtoMessage() {}
 
 func (x *RoomInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[17]
+	mi := &file_control_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1798,7 +1869,7 @@ func (x *RoomInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RoomInfo.ProtoReflect.Descriptor instead.
 func (*RoomInfo) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{17}
+	return file_control_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *RoomInfo) GetName() string {
@@ -1882,7 +1953,7 @@ type Problem struct {
 
 func (x *Problem) Reset() {
 	*x = Problem{}
-	mi := &file_control_proto_msgTypes[18]
+	mi := &file_control_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1894,7 +1965,7 @@ func (x *Problem) String() string {
 func (*Problem) ProtoMessage() {}
 
 func (x *Problem) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[18]
+	mi := &file_control_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1907,7 +1978,7 @@ func (x *Problem) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Problem.ProtoReflect.Descriptor instead.
 func (*Problem) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{18}
+	return file_control_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Problem) GetReason() Reason {
@@ -1948,7 +2019,7 @@ const file_control_proto_rawDesc = "" +
 	"\arefusal\x18\a \x01(\v2\x17.morula.control.ProblemH\x00R\arefusal\x123\n" +
 	"\agoodbye\x18\b \x01(\v2\x17.morula.control.ProblemH\x00R\agoodbyeB\x06\n" +
 	"\x04body\"\a\n" +
-	"\x05Empty\"\xa6\x02\n" +
+	"\x05Empty\"\xb8\x02\n" +
 	"\x05Hello\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x121\n" +
 	"\aprofile\x18\x02 \x01(\v2\x17.morula.control.ProfileR\aprofile\x12\x14\n" +
@@ -1957,7 +2028,8 @@ const file_control_proto_rawDesc = "" +
 	"quickMatch\x122\n" +
 	"\x06create\x18\x05 \x01(\v2\x18.morula.control.NewLobbyH\x00R\x06create\x12:\n" +
 	"\fwaiting_room\x18\x06 \x01(\v2\x15.morula.control.EmptyH\x00R\vwaitingRoom\x12\x18\n" +
-	"\x06resume\x18\a \x01(\tH\x00R\x06resumeB\r\n" +
+	"\x06resume\x18\a \x01(\tH\x00R\x06resume\x12\x10\n" +
+	"\x03udp\x18\x0f \x01(\bR\x03udpB\r\n" +
 	"\vdestination\"N\n" +
 	"\bNewLobby\x12\x12\n" +
 	"\x04like\x18\x01 \x01(\tR\x04like\x12\x14\n" +
@@ -1965,7 +2037,7 @@ const file_control_proto_rawDesc = "" +
 	"\aprivate\x18\x03 \x01(\bR\aprivate\"1\n" +
 	"\aProfile\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
-	"\x04skin\x18\x02 \x01(\tR\x04skin\"\xd8\x02\n" +
+	"\x04skin\x18\x02 \x01(\tR\x04skin\"\x84\x03\n" +
 	"\aWelcome\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12,\n" +
 	"\x04room\x18\x02 \x01(\v2\x18.morula.control.RoomInfoR\x04room\x12\x16\n" +
@@ -1975,7 +2047,11 @@ const file_control_proto_rawDesc = "" +
 	"\ahistory\x18\x06 \x03(\v2\x14.morula.control.ChatR\ahistory\x12+\n" +
 	"\x05world\x18\a \x01(\v2\x15.morula.control.WorldR\x05world\x12+\n" +
 	"\x05lobby\x18\b \x01(\v2\x15.morula.control.LobbyR\x05lobby\x12\x18\n" +
-	"\aresumed\x18\t \x01(\bR\aresumed\"{\n" +
+	"\aresumed\x18\t \x01(\bR\aresumed\x12*\n" +
+	"\x03udp\x18\x0f \x01(\v2\x18.morula.control.UdpOfferR\x03udp\"4\n" +
+	"\bUdpOffer\x12\x12\n" +
+	"\x04port\x18\x01 \x01(\rR\x04port\x12\x14\n" +
+	"\x05token\x18\x02 \x01(\fR\x05token\"{\n" +
 	"\x05World\x12\x16\n" +
 	"\x06player\x18\x01 \x01(\rR\x06player\x12(\n" +
 	"\x04spec\x18\x02 \x01(\v2\x14.morula.control.SpecR\x04spec\x120\n" +
@@ -2102,7 +2178,7 @@ func file_control_proto_rawDescGZIP() []byte {
 }
 
 var file_control_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_control_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
+var file_control_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_control_proto_goTypes = []any{
 	(Notice)(0),             // 0: morula.control.Notice
 	(Phase)(0),              // 1: morula.control.Phase
@@ -2114,19 +2190,20 @@ var file_control_proto_goTypes = []any{
 	(*NewLobby)(nil),        // 7: morula.control.NewLobby
 	(*Profile)(nil),         // 8: morula.control.Profile
 	(*Welcome)(nil),         // 9: morula.control.Welcome
-	(*World)(nil),           // 10: morula.control.World
-	(*Spec)(nil),            // 11: morula.control.Spec
-	(*Player)(nil),          // 12: morula.control.Player
-	(*Roster)(nil),          // 13: morula.control.Roster
-	(*Chat)(nil),            // 14: morula.control.Chat
-	(*Lobby)(nil),           // 15: morula.control.Lobby
-	(*Member)(nil),          // 16: morula.control.Member
-	(*Result)(nil),          // 17: morula.control.Result
-	(*Directory)(nil),       // 18: morula.control.Directory
-	(*GameInfo)(nil),        // 19: morula.control.GameInfo
-	(*RoomInfo)(nil),        // 20: morula.control.RoomInfo
-	(*Problem)(nil),         // 21: morula.control.Problem
-	(*structpb.Struct)(nil), // 22: google.protobuf.Struct
+	(*UdpOffer)(nil),        // 10: morula.control.UdpOffer
+	(*World)(nil),           // 11: morula.control.World
+	(*Spec)(nil),            // 12: morula.control.Spec
+	(*Player)(nil),          // 13: morula.control.Player
+	(*Roster)(nil),          // 14: morula.control.Roster
+	(*Chat)(nil),            // 15: morula.control.Chat
+	(*Lobby)(nil),           // 16: morula.control.Lobby
+	(*Member)(nil),          // 17: morula.control.Member
+	(*Result)(nil),          // 18: morula.control.Result
+	(*Directory)(nil),       // 19: morula.control.Directory
+	(*GameInfo)(nil),        // 20: morula.control.GameInfo
+	(*RoomInfo)(nil),        // 21: morula.control.RoomInfo
+	(*Problem)(nil),         // 22: morula.control.Problem
+	(*structpb.Struct)(nil), // 23: google.protobuf.Struct
 }
 var file_control_proto_depIdxs = []int32{
 	6,  // 0: morula.control.ClientMessage.hello:type_name -> morula.control.Hello
@@ -2135,37 +2212,38 @@ var file_control_proto_depIdxs = []int32{
 	5,  // 3: morula.control.ClientMessage.end:type_name -> morula.control.Empty
 	5,  // 4: morula.control.ClientMessage.leave:type_name -> morula.control.Empty
 	9,  // 5: morula.control.ServerMessage.welcome:type_name -> morula.control.Welcome
-	10, // 6: morula.control.ServerMessage.world:type_name -> morula.control.World
-	13, // 7: morula.control.ServerMessage.roster:type_name -> morula.control.Roster
-	14, // 8: morula.control.ServerMessage.chat:type_name -> morula.control.Chat
-	15, // 9: morula.control.ServerMessage.lobby:type_name -> morula.control.Lobby
-	18, // 10: morula.control.ServerMessage.directory:type_name -> morula.control.Directory
-	21, // 11: morula.control.ServerMessage.refusal:type_name -> morula.control.Problem
-	21, // 12: morula.control.ServerMessage.goodbye:type_name -> morula.control.Problem
+	11, // 6: morula.control.ServerMessage.world:type_name -> morula.control.World
+	14, // 7: morula.control.ServerMessage.roster:type_name -> morula.control.Roster
+	15, // 8: morula.control.ServerMessage.chat:type_name -> morula.control.Chat
+	16, // 9: morula.control.ServerMessage.lobby:type_name -> morula.control.Lobby
+	19, // 10: morula.control.ServerMessage.directory:type_name -> morula.control.Directory
+	22, // 11: morula.control.ServerMessage.refusal:type_name -> morula.control.Problem
+	22, // 12: morula.control.ServerMessage.goodbye:type_name -> morula.control.Problem
 	8,  // 13: morula.control.Hello.profile:type_name -> morula.control.Profile
 	7,  // 14: morula.control.Hello.create:type_name -> morula.control.NewLobby
 	5,  // 15: morula.control.Hello.waiting_room:type_name -> morula.control.Empty
-	20, // 16: morula.control.Welcome.room:type_name -> morula.control.RoomInfo
-	22, // 17: morula.control.Welcome.settings:type_name -> google.protobuf.Struct
-	14, // 18: morula.control.Welcome.history:type_name -> morula.control.Chat
-	10, // 19: morula.control.Welcome.world:type_name -> morula.control.World
-	15, // 20: morula.control.Welcome.lobby:type_name -> morula.control.Lobby
-	11, // 21: morula.control.World.spec:type_name -> morula.control.Spec
-	12, // 22: morula.control.World.players:type_name -> morula.control.Player
-	12, // 23: morula.control.Roster.players:type_name -> morula.control.Player
-	0,  // 24: morula.control.Chat.notice:type_name -> morula.control.Notice
-	1,  // 25: morula.control.Lobby.phase:type_name -> morula.control.Phase
-	16, // 26: morula.control.Lobby.members:type_name -> morula.control.Member
-	17, // 27: morula.control.Lobby.results:type_name -> morula.control.Result
-	19, // 28: morula.control.Directory.games:type_name -> morula.control.GameInfo
-	20, // 29: morula.control.Directory.rooms:type_name -> morula.control.RoomInfo
-	1,  // 30: morula.control.RoomInfo.phase:type_name -> morula.control.Phase
-	2,  // 31: morula.control.Problem.reason:type_name -> morula.control.Reason
-	32, // [32:32] is the sub-list for method output_type
-	32, // [32:32] is the sub-list for method input_type
-	32, // [32:32] is the sub-list for extension type_name
-	32, // [32:32] is the sub-list for extension extendee
-	0,  // [0:32] is the sub-list for field type_name
+	21, // 16: morula.control.Welcome.room:type_name -> morula.control.RoomInfo
+	23, // 17: morula.control.Welcome.settings:type_name -> google.protobuf.Struct
+	15, // 18: morula.control.Welcome.history:type_name -> morula.control.Chat
+	11, // 19: morula.control.Welcome.world:type_name -> morula.control.World
+	16, // 20: morula.control.Welcome.lobby:type_name -> morula.control.Lobby
+	10, // 21: morula.control.Welcome.udp:type_name -> morula.control.UdpOffer
+	12, // 22: morula.control.World.spec:type_name -> morula.control.Spec
+	13, // 23: morula.control.World.players:type_name -> morula.control.Player
+	13, // 24: morula.control.Roster.players:type_name -> morula.control.Player
+	0,  // 25: morula.control.Chat.notice:type_name -> morula.control.Notice
+	1,  // 26: morula.control.Lobby.phase:type_name -> morula.control.Phase
+	17, // 27: morula.control.Lobby.members:type_name -> morula.control.Member
+	18, // 28: morula.control.Lobby.results:type_name -> morula.control.Result
+	20, // 29: morula.control.Directory.games:type_name -> morula.control.GameInfo
+	21, // 30: morula.control.Directory.rooms:type_name -> morula.control.RoomInfo
+	1,  // 31: morula.control.RoomInfo.phase:type_name -> morula.control.Phase
+	2,  // 32: morula.control.Problem.reason:type_name -> morula.control.Reason
+	33, // [33:33] is the sub-list for method output_type
+	33, // [33:33] is the sub-list for method input_type
+	33, // [33:33] is the sub-list for extension type_name
+	33, // [33:33] is the sub-list for extension extendee
+	0,  // [0:33] is the sub-list for field type_name
 }
 
 func init() { file_control_proto_init() }
@@ -2205,7 +2283,7 @@ func file_control_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_control_proto_rawDesc), len(file_control_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   19,
+			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -39,34 +39,31 @@ func mark(marks []uint8, indices []int32) {
 
 // putChanges writes a change for each known moving entity, and drops from base those that went.
 func (e *Encoder) putChanges(f *Frame, base *Baseline, age uint32) {
-	known, codes := base.moving, f.moving.codes
-	if age != 1 {
-		// The frame's own codes reach back only one frame.
-		codes = e.lateCodes
-		for i := range known {
-			codes[i], known[i].index = f.moving.codeSince(known[i].slot, age), uint16(i)
+	known, codes := base.moving, e.codes[:len(base.moving)]
+	if age == 1 {
+		gather(codes, f.moving.codes, known)
+	} else {
+		for i, k := range known {
+			codes[i] = f.moving.codeSince(k.slot, age)
 		}
 	}
-	e.reserve(len(known)*maxCodeBits/8 + 1)
 	e.restated, e.departed = e.restated[:0], e.departed[:0]
 	kept := known[:0]
-	for len(known) > 0 {
-		n := e.putPlain(known, codes, e.unsent)
-		kept, known = append(kept, known[:n]...), known[n:]
-		if len(known) == 0 {
+	for i := 0; ; i++ {
+		n := keepPlain(known[i:], codes[i:], e.unsent)
+		kept = append(kept, known[i:i+n]...)
+		if i += n; i == len(known) {
 			break
 		}
-		c, slot := codes[known[0].index], known[0].slot
-		if c != codeGone && e.unsent[c.index()] != 0 {
+		if c := codes[i]; c != codeGone && e.unsent[c.index()] != 0 {
 			e.unsent[c.index()] = 0
-			kept, e.restated = append(kept, knownEntity{slot, c.index()}), append(e.restated, c.index())
+			kept, e.restated = append(kept, knownEntity{known[i].slot, c.index()}), append(e.restated, c.index())
 		} else {
-			c, e.departed = codeGone, append(e.departed, slot)
+			codes[i], e.departed = codeGone, append(e.departed, known[i].slot)
 		}
-		e.put(c.bits(), c.length())
-		known = known[1:]
 	}
 	base.moving = kept
+	e.putCodes(codes)
 
 	e.reserve(len(e.restated)*maxEntityBytes + len(e.departed)*maxDepartureBytes)
 	for _, i := range e.restated {
@@ -79,23 +76,41 @@ func (e *Encoder) putChanges(f *Frame, base *Baseline, age uint32) {
 	}
 }
 
-// putPlain writes changes up to the first that has details, and returns how many.
-// This is the hottest loop, and it is kept small enough to stay in registers.
+// The three loops below are the hottest. Each is kept apart, and small enough to stay in registers.
+
+//go:noinline
+func gather(dst, codes []code, known []knownEntity) {
+	for i, k := range known[:len(dst)] {
+		dst[i] = codes[k.index]
+	}
+}
+
+// keepPlain brings entities up to date until one is out of view or has details, and returns how many.
 //
 //go:noinline
-func (w *bitWriter) putPlain(known []knownEntity, codes []code, unsent []uint8) int {
-	buf, at, tail, i := w.buf, w.at, w.tail, 0
-	unsent = unsent[:len(codes)]
-	for ; i < len(known); i++ {
-		c := codes[known[i].index]
+func keepPlain(known []knownEntity, codes []code, unsent []uint8) int {
+	for i, c := range codes[:len(known)] {
 		if c&hasDetails != 0 || unsent[c.index()] == 0 {
-			break
+			return i
 		}
 		unsent[c.index()], known[i].index = 0, c.index()
-		at, tail = putAt(buf, at, tail, c.bits(), c.length())
+	}
+	return len(known)
+}
+
+func (w *bitWriter) putCodes(codes []code) {
+	w.reserve(len(codes)*maxCodeBits/8 + 1)
+	buf, at, tail := w.buf, w.at, w.tail
+	for len(codes) > 0 {
+		v, n := codes[0].bits(), codes[0].length()
+		// Two nearly always fit in one store.
+		if len(codes) > 1 && n+codes[1].length() <= maxPutBits {
+			v, n, codes = v|codes[1].bits()<<n, n+codes[1].length(), codes[1:]
+		}
+		at, tail = putAt(buf, at, tail, v, n)
+		codes = codes[1:]
 	}
 	w.at, w.tail = at, tail
-	return i
 }
 
 // putMovingComings writes the entities that are still unsent, and adds them to base.

@@ -88,7 +88,7 @@ type Encoder struct {
 	unsent []uint8
 	// runs has those that touch the view.
 	runs, hits []int32
-	lateCodes  []code
+	codes      []code
 	// These are yet to be written: restated has indices, and the others have slots.
 	restated, departed, arrived []uint16
 
@@ -102,7 +102,7 @@ type Encoder struct {
 func NewEncoder(spec core.Spec) *Encoder {
 	return &Encoder{
 		bitWriter: bitWriter{buf: make([]byte, maxHeaderBytes+messageRoomEach*spec.Slots)},
-		unsent:    make([]uint8, spec.Slots+runLength), lateCodes: make([]code, spec.Slots),
+		unsent:    make([]uint8, spec.Slots+runLength), codes: make([]code, spec.Slots),
 		runs: make([]int32, spec.Slots/runLength+1+asm.Slack), hits: make([]int32, spec.Slots+asm.Slack),
 		restated: make([]uint16, 0, spec.Slots), departed: make([]uint16, 0, spec.Slots), arrived: make([]uint16, 0, spec.Slots),
 	}

@@ -35,6 +35,8 @@ const (
 	OpPong
 	// OpLatencies carries players' round trips.
 	OpLatencies
+	// OpNumberedState carries a state to a client that plays over UDP; see package udp.
+	OpNumberedState
 )
 
 // OpOf returns a message's opcode, or 0 if it is empty.

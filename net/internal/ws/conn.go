@@ -22,8 +22,8 @@ type Config struct {
 	// MaxBacklogBytes bounds what waits behind a blocked write. Sending more
 	// than that ends the connection with ErrSlow. The default is 256 KiB.
 	MaxBacklogBytes int
-	// IdleTimeout ends a connection with ErrIdle, at most two seconds late, when
-	// no whole message has come for so long. The default is never.
+	// IdleTimeout ends a connection with ErrIdle when no whole message has come
+	// for so long. The default is never.
 	IdleTimeout time.Duration
 	// CloseTimeout is how long the peer has to answer a close. The default is a second.
 	CloseTimeout time.Duration

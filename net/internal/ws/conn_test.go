@@ -131,7 +131,7 @@ func TestEndOfFileThatCameWithTheLastBytes(t *testing.T) {
 	_, err := far.Write(clientFrame(gobwas.OpBinary, true, "a"))
 	must(t, err)
 	must(t, far.Close())
-	if err := NewServer(near, Config{IdleTimeout: time.Second}).Wait(); !errors.Is(err, io.EOF) {
+	if err := NewServer(near, Config{}).Wait(); !errors.Is(err, io.EOF) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -140,13 +140,13 @@ func TestDeadlines(t *testing.T) {
 	const idle, closing = 10 * time.Second, time.Second
 	frame := clientFrame(gobwas.OpBinary, true, strings.Repeat("x", 100))
 	for name, c := range map[string]struct {
-		eachSecond  func(second int) []byte
-		least, most time.Duration
+		eachSecond func(second int) []byte
+		want       time.Duration
 	}{
-		"silent":           {func(int) []byte { return nil }, idle, idle},
-		"trickling":        {func(i int) []byte { return frame[i : i+1] }, idle, idle + checkPeriod},
-		"only pongs":       {func(int) []byte { return clientFrame(gobwas.OpPong, true, "") }, idle, idle + checkPeriod},
-		"talks for a time": {func(int) []byte { return frame }, time.Minute + idle, time.Minute + idle + checkPeriod},
+		"silent":           {func(int) []byte { return nil }, idle},
+		"trickling":        {func(i int) []byte { return frame[i : i+1] }, idle},
+		"only pongs":       {func(int) []byte { return clientFrame(gobwas.OpPong, true, "") }, idle},
+		"talks for a time": {func(int) []byte { return frame }, time.Minute + idle},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -160,7 +160,7 @@ func TestDeadlines(t *testing.T) {
 				}()
 				// The peer never reads, so the close frame is never taken and the close is forced.
 				err := NewServer(near, Config{IdleTimeout: idle, CloseTimeout: closing}).Wait()
-				if took := time.Since(start) - closing; !errors.Is(err, ErrIdle) || took < c.least || took > c.most {
+				if took := time.Since(start) - closing; !errors.Is(err, ErrIdle) || took != c.want {
 					t.Errorf("got %v after %v", err, took)
 				}
 				time.Sleep(time.Minute)

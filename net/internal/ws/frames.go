@@ -107,7 +107,7 @@ func (c *Conn) act(f frame) {
 	switch f.op {
 	case gobwas.OpText, gobwas.OpBinary:
 		if !c.ending.Load() {
-			c.in.heard = true
+			c.in.heardAt = c.in.readAt
 			c.in.paused = !c.in.handle(Message{Text: f.op == gobwas.OpText, Data: f.payload})
 		}
 	case gobwas.OpPing:

@@ -62,5 +62,5 @@ func readRefusal(raw io.Reader) string {
 // takeBuffered keeps the frames that came on the heels of the handshake.
 func (c *Conn) takeBuffered(r *bufio.Reader) {
 	early, _ := r.Peek(r.Buffered())
-	c.in.buffer = append(c.in.buffer, early...)
+	c.in.buffer, c.in.readAt = append(c.in.buffer, early...), time.Now()
 }

@@ -12,8 +12,10 @@ const (
 	firstReadBytes = 256
 	// maxDiscardBytes bounds what is read from a peer that goes on sending after a close.
 	maxDiscardBytes = 1 << 20
-	// checkPeriod is how long after a read the connection is looked at again.
-	checkPeriod = 2 * time.Second
+	// A connection that falls silent is read once more, within recheckAfter. While
+	// bytes flow that deadline is put off, but only every putOffEvery, to spare the timers.
+	recheckAfter = 2 * time.Second
+	putOffEvery  = 500 * time.Millisecond
 )
 
 // inbox is the receiving side of a connection.
@@ -29,9 +31,8 @@ type inbox struct {
 	discarded  int
 	readErr    error
 
-	idleAt   time.Time // zero for never
-	heard    bool      // a message came since idleAt was set
-	checkDue bool      // the read deadline is the next check, not idleAt
+	// The times of the last bytes, of the last whole message, and of putting off the deadline.
+	readAt, heardAt, putOffAt time.Time
 
 	one     Message
 	keepOne func(Message) bool
@@ -98,7 +99,7 @@ func (c *Conn) read() error {
 // A read that leaves room in the buffer has emptied the socket, so it saves the
 // second read that net.Conn makes only to be told so. That is sound only inside
 // one RawConn.Read, which forgets earlier wake-ups when it starts. An end of file
-// that came with the last bytes brings no wake-up of its own: the next check finds it.
+// that came with the last bytes brings no wake-up of its own: the read at the deadline finds it.
 func (c *Conn) readDirect(fd uintptr) (stop bool) {
 	in := &c.in
 	space := in.space()
@@ -133,15 +134,16 @@ func (c *Conn) took(n int) {
 	if c.ending.Load() {
 		in.discarded += n
 	}
-	if !in.checkDue {
-		in.checkDue = true
-		period := checkPeriod
-		if c.config.IdleTimeout > 0 {
-			period = min(period, c.config.IdleTimeout/2)
-		}
-		_ = c.conn.SetReadDeadline(time.Now().Add(period)) // the next read reports a dead socket
-	}
+	in.readAt = time.Now()
 	c.deliver()
+	if in.readAt.Sub(in.putOffAt) >= putOffEvery {
+		in.putOffAt = in.readAt
+		deadline := in.readAt.Add(recheckAfter)
+		if idleAt := c.idleAt(); !idleAt.IsZero() && idleAt.Before(deadline) {
+			deadline = idleAt
+		}
+		_ = c.conn.SetReadDeadline(deadline) // the next read reports a dead socket
+	}
 }
 
 // deliver acts on the whole frames in the buffer.
@@ -164,28 +166,25 @@ func (c *Conn) deliver() {
 }
 
 // SetIdleTimeout replaces Config.IdleTimeout, counting from now. Only the
-// receiving goroutine may call it.
+// receiving goroutine may call it, and not from its handler.
 func (c *Conn) SetIdleTimeout(timeout time.Duration) {
-	c.config.IdleTimeout = timeout
-	c.in.heard = true
-	if !c.in.checkDue {
-		c.checkIdle()
-	}
+	c.config.IdleTimeout, c.in.heardAt = timeout, time.Now()
+	c.checkIdle()
 }
 
-// checkIdle runs at the read deadline. Moving that deadline at every message
-// would cost a clock reading and a timer update each time.
+// idleAt returns the zero time for never.
+func (c *Conn) idleAt() time.Time {
+	if c.config.IdleTimeout == 0 || c.ending.Load() {
+		return time.Time{}
+	}
+	return c.in.heardAt.Add(c.config.IdleTimeout)
+}
+
+// checkIdle runs at the read deadline.
 func (c *Conn) checkIdle() {
-	in, now := &c.in, time.Now()
-	switch {
-	case c.config.IdleTimeout == 0 || c.ending.Load():
-		in.idleAt = time.Time{}
-	case in.heard:
-		in.idleAt = now.Add(c.config.IdleTimeout)
-	case !now.Before(in.idleAt):
-		in.idleAt = time.Time{}
+	if idleAt := c.idleAt(); !idleAt.IsZero() && !time.Now().Before(idleAt) {
 		c.close(CodeGoingAway, "idle for too long", ErrIdle)
 	}
-	in.heard, in.checkDue = false, false
-	_ = c.conn.SetReadDeadline(in.idleAt) // the next read reports a dead socket
+	c.in.putOffAt = time.Time{}
+	_ = c.conn.SetReadDeadline(c.idleAt()) // the next read reports a dead socket
 }

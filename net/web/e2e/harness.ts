@@ -38,7 +38,7 @@ export function launchBrowser(...flags: string[]): Promise<Browser> {
 let binary = process.env.MORULA;
 
 /** Returns the server's binary: the one that MORULA names, or else one built from this checkout. */
-function serverBinary(): string {
+export function serverBinary(): string {
   if (binary) return binary;
   const folder = mkdtempSync(join(tmpdir(), "morula-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
@@ -52,7 +52,7 @@ function serverBinary(): string {
 
 /** Runs "morula serve" with these arguments until the test ends. */
 export async function serve(test: Pick<TestContext, "after">, ...args: string[]) {
-  const server = spawn(serverBinary(), ["serve", "--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", ...args]);
+  const server = spawn(serverBinary(), ["serve", "--listen", "127.0.0.1:0", "--admin", "off", ...args]);
   const exited = once(server, "close");
   const stop = async () => {
     server.kill();

@@ -26,6 +26,7 @@ const entryPoints = [
   { in: "src/index.ts", out: "page/morula" },
   { in: "src/page/main.ts", out: "page/main" },
   { in: "src/page/style.css", out: "page/style" },
+  { in: "src/replay/worker.ts", out: "page/replay-worker" },
   ...games.map((game) => ({ in: `src/games/${game}/game.ts`, out: `games/${game}/game` })),
 ];
 

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/morula-engine/morula/cmd/morula/internal/jsdata"
 	"github.com/morula-engine/morula/core"
@@ -39,7 +40,7 @@ func (c *Config) readFile(path string, cells core.Definition) error {
 		return c.readOurs(path)
 	case ofOgarX == most:
 		settings, err := c.ogarxSettings(path, keys, cells)
-		c.Rooms = []Room{{Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), Mode: baseMode, Settings: settings}}
+		c.Rooms = []Room{{Name: roomName(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))), Mode: baseMode, Settings: settings}}
 		return err
 	case ofOgarII > ofMultiOgarII || ofOgarII == ofMultiOgarII && !isScript(path):
 		return c.readPeer(path, keys, ogarII, cells)
@@ -74,6 +75,14 @@ func readData(path string) (data any, err error) {
 
 func isScript(path string) bool {
 	return slices.Contains([]string{".js", ".cjs", ".mjs"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// roomName keeps what a room's name may hold of another server's title, and leaves space for a number.
+func roomName(title string) string {
+	words := strings.FieldsFunc(title, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(".-_", r)
+	})
+	return strings.TrimSpace(fmt.Sprintf("%.40s", strings.TrimLeft(strings.Join(words, " "), ".-_ ")))
 }
 
 func count(yes bool) int {

@@ -100,7 +100,7 @@ func (c *Config) addProcess(where, dir, name string, env fields, cells core.Defi
 	if err != nil {
 		return err
 	}
-	room.Name = cmp.Or(textOf(env.take("OGARX_SERVER")), name, room.Mode)
+	room.Name = cmp.Or(roomName(textOf(env.take("OGARX_SERVER"))), roomName(name), room.Mode)
 	c.Rooms = append(c.Rooms, room)
 	listen, err := address("", "OGARX_PORT", env.take("OGARX_PORT"), ogarxPort)
 	if err != nil {

@@ -81,7 +81,7 @@ func (c *Config) translate(path string, keys map[string]any, p peer, cells core.
 	if err != nil {
 		return err
 	}
-	room := Room{Name: textOf(given.take(p.nameKey)), Mode: baseMode}
+	room := Room{Name: roomName(textOf(given.take(p.nameKey))), Mode: baseMode}
 	if theirs := textOf(given.take(p.modeKey)); theirs != "" {
 		ours, ok := p.modes[fold(theirs)]
 		if !ok {

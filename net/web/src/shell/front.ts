@@ -76,13 +76,13 @@ export class FrontPage implements Page {
         this.details.get(info.name) ?? this.addCard(game),
         el("header", {}, el("h2", {}, game.t("title")), el("span.count", {}, app.formatNumber(info.players))),
         el("p", {}, game.t("tagline")),
-        open.length > 1 && el("div.rooms", {}, ...open.map((room) => this.roomButton(room, game))),
         el(
           "div.actions",
           {},
           button("accent", quick, app.t(info.match ? "quickMatch" : "play")),
           info.match && button("", () => app.routes.join({ waitingRoom: {} }), app.t("lobbies")),
         ),
+        open.length > 1 && el("div.rooms", {}, ...open.map((room) => this.roomButton(room, game))),
       );
     }
   }
@@ -96,7 +96,12 @@ export class FrontPage implements Page {
 
   private roomButton(room: RoomInfo, game: LoadedGame): HTMLElement {
     const join = () => this.app.routes.join({ room: room.name }, true);
-    return button("room", join, el("bdi", {}, roomTitle(room, game)), el("small", {}, `${room.players}/${room.seats}`));
+    return button(
+      "room",
+      join,
+      el("bdi", {}, roomTitle(room, game)),
+      el("small.count", {}, this.app.formatNumber(room.players)),
+    );
   }
 }
 

@@ -4,6 +4,7 @@ import { Bindings } from "../input/bindings.ts";
 import { Controls } from "../input/controls.ts";
 import { touchControls } from "../input/touch.ts";
 import type { Session } from "../netcode/index.ts";
+import { recordReplays } from "../replay/save.ts";
 import type { App, LoadedGame } from "./app.ts";
 import { iconButton } from "./icons.ts";
 import { PlayMenu } from "./menu.ts";
@@ -28,6 +29,7 @@ export class Play {
         screen.element.classList.remove("no-chat");
         chat.focus();
       },
+      saveReplay: recordReplays(app, session.mirror, screen, signal),
       overlay: () => preferences.set("overlay", !preferences.flag("overlay")),
     };
 

@@ -1,4 +1,5 @@
 import { Painter } from "../draw/painter.ts";
+import { acceptReplays } from "../replay/page.ts";
 import { catalogues } from "../text/catalogues.ts";
 import { chooseLanguage, translator } from "../text/translate.ts";
 import { App } from "./app.ts";
@@ -27,6 +28,8 @@ export function startApp(): App | undefined {
     join: (hello, spawn = false) => app.show(() => new RoomPage(app, hello, spawn)),
   });
   canvas.addEventListener("webglcontextlost", () => app.toast(app.t("contextLost")));
+
+  acceptReplays(app);
 
   const followAddress = () => {
     const hello = helloFor(location.hash);

@@ -8,6 +8,9 @@ const GRID_SPACING = 100;
 const LEAST_PELLET_PX = 2;
 const LEAST_SKIN_PX = 6;
 const LEAST_LABEL_PX = 14;
+const LEAST_NAME_PX = 12;
+const LEAST_MASS_PX = 9;
+const ROOMY_PX = 64;
 
 /** Draws the cell game's world. */
 export class CellsArt {
@@ -117,14 +120,15 @@ export class CellsArt {
     if (marked) painter.ring(x, y, radius, Math.max(rim, 2 / painter.camera.zoom), painter.theme.ink);
     if (radiusPx < LEAST_LABEL_PX) return;
 
-    // Labels make way for a skin's face.
+    const pixel = 1 / painter.camera.zoom;
     const name = this.showNames && player ? player.name : "";
-    const textSize = Math.max(radius * (skin ? 0.26 : 0.36), 11 / painter.camera.zoom);
-    const nameY = skin ? y + radius * 0.52 : y;
-    painter.text(name, x, nameY, textSize, WHITE, Math.max(radius * 1.8, 64 / painter.camera.zoom));
+    const nameSize = Math.max(radius * (skin ? 0.24 : 0.34), LEAST_NAME_PX * pixel);
+    // A name makes way for a skin's face, and hangs under a small one.
+    const nameY = skin ? y + Math.max(radius * 0.56, Math.min(radius, ROOMY_PX * pixel * 0.56)) : y;
+    painter.text(name, x, nameY, nameSize, WHITE, Math.max(radius * 1.7, ROOMY_PX * pixel));
     if (!this.showMass) return;
-    const massY = name ? nameY + textSize * 0.98 : nameY;
-    painter.number((radius * radius) / 100, x, massY, textSize * 0.66);
+    const massSize = Math.max(nameSize * 0.62, LEAST_MASS_PX * pixel);
+    painter.number((radius * radius) / 100, x, name ? nameY + (nameSize + massSize) * 0.6 : nameY, massSize);
   }
 }
 

@@ -1,10 +1,13 @@
-import { BLACK, type Color, colorOf, css, mix, Picture } from "morula";
+import { BLACK, type Color, colorOf, css, mix, Picture, WHITE } from "morula";
 import { VIRUS_COLOR, VIRUS_TEETH } from "./art.ts";
 
 /** A big cell that splits at a small one, past a virus. */
 export const cover = new Picture((pen) => {
   const fill = (color: Color, rim: number) => {
-    pen.fillStyle = css(color);
+    const light = pen.createLinearGradient(-0.5, -1, 0.5, 1);
+    light.addColorStop(0, css(mix(color, WHITE, 0.25)));
+    light.addColorStop(1, css(mix(color, BLACK, 0.12)));
+    pen.fillStyle = light;
     pen.strokeStyle = css(mix(color, BLACK, 0.24));
     pen.lineWidth = rim;
     pen.fill();
@@ -21,6 +24,8 @@ export const cover = new Picture((pen) => {
   cell(-2, -0.85, 0.3, colorOf(5));
   cell(-1.05, 0.42, 0.66, colorOf(0));
   cell(0.22, -0.06, 0.6, colorOf(0));
+  cell(-0.6, -0.72, 0.17, colorOf(8), 0.035);
+  cell(0.55, 0.95, 0.26, colorOf(2));
   cell(1.17, -0.42, 0.24, colorOf(3));
 
   pen.beginPath();

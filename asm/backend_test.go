@@ -1,0 +1,34 @@
+package asm
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestUse(t *testing.T) {
+	atStart := Active()
+	for _, name := range Backends() {
+		if err := Use(name); err != nil || Active() != name {
+			t.Errorf("Use(%q) gives %v, and %s is active", name, err, Active())
+		}
+	}
+	if err := Use("auto"); err != nil || Active() != atStart {
+		t.Errorf("auto gives %v and %s, want %s", err, Active(), atStart)
+	}
+	if err := Use("mmx"); err == nil || !strings.Contains(err.Error(), "choose auto, go") || Active() != atStart {
+		t.Errorf("an unknown name gives %v, and %s is active", err, Active())
+	}
+	if err := Use("cgo"); !hasCgo && (err == nil || !strings.Contains(err.Error(), "-tags cgokernels")) {
+		t.Errorf("cgo gives %v in a build without it", err)
+	}
+	_ = Use("auto")
+}
+
+// Without this, a run on arm64 could pass by comparing the twins with themselves.
+func TestArm64HasNeon(t *testing.T) {
+	if got := slices.Contains(Backends(), "neon"); got != (runtime.GOARCH == "arm64") {
+		t.Errorf("the back ends on %s are %v", runtime.GOARCH, Backends())
+	}
+}

@@ -1,0 +1,34 @@
+package asm
+
+import "testing"
+
+func TestSelect(t *testing.T) {
+	checkKernel(t, func(c *trial) {
+		x, y, r := c.circles()
+		view, base, kept := c.view(), c.Int32N(1000), c.IntN(10)
+		room := kept + c.n + Slack
+		list := Circles{c.numbers(room, 0, 9), c.numbers(room, 0, 9), c.numbers(room, 0, 9), buffer[int32](c, room)}
+		list.Truncate(kept)
+		list.Select(base, x, y, r, view)
+		if cap(list.Tag) != room {
+			t.Fatalf("%v: a list with enough room grew", c)
+		}
+		c.record(list.X, list.Y, list.R)
+		c.expectHits(list.Tag[kept:], base, func(i int) bool { return inView(x[i], y[i], r[i], view) })
+		for at := kept; at < list.Len() && c.modelled(); at++ {
+			if i := list.Tag[at] - base; list.X[at] != x[i] || list.Y[at] != y[i] || list.R[at] != r[i] {
+				t.Fatalf("%v: entry %d is not circle %d", c, at, i)
+			}
+		}
+	})
+}
+
+func TestSelectGrowsTheList(t *testing.T) {
+	var list Circles
+	list.Append(1, 2, 3, -1)
+	zeros := make([]float32, 100)
+	list.Select(0, zeros, zeros, zeros, Box{})
+	if list.Len() != 101 || len(list.R) != 101 || list.R[0] != 3 || list.Tag[0] != -1 || list.Tag[100] != 99 {
+		t.Errorf("the list is %v", list)
+	}
+}

@@ -1,0 +1,136 @@
+package config
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/core/cells"
+	"github.com/morula-engine/morula/core/gems"
+)
+
+// example is what an operator gives, and what should come of it.
+type example struct {
+	// file is config.json and script config.js. Each of modeFiles goes under src/modes.
+	file, script string
+	modeFiles    map[string]string
+	modes, set   []string
+	env          map[string]string
+
+	// rooms lists each as name=game/mode, and settings are some of the last room's.
+	rooms, listen string
+	settings      core.Values
+	// notes holds a part of each note, and refusal a part of the error.
+	notes   []string
+	refusal string
+}
+
+func (e example) load(t *testing.T) (Config, error) {
+	dir := t.TempDir()
+	write := func(name, text string) string {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return path
+	}
+	s := Sources{
+		Games: []Game{{cells.Definition(), []string{"ffa", "mega"}}, {Definition: gems.Definition()}},
+		Modes: e.modes, Set: e.set, Getenv: func(key string) string { return e.env[key] },
+	}
+	for name, text := range e.modeFiles {
+		write("src/modes/"+name, text)
+	}
+	if e.script != "" {
+		s.File = write("config.js", e.script)
+	} else if e.file != "" {
+		s.File = write("config.json", e.file)
+	}
+	return Load(s)
+}
+
+func (e example) check(t *testing.T) {
+	c, err := e.load(t)
+	if err != nil || e.refusal != "" {
+		if e.refusal == "" || !strings.Contains(fmt.Sprint(err), e.refusal) {
+			t.Fatalf("got the error %v, want %q", err, e.refusal)
+		}
+		return
+	}
+	var rooms []string
+	for _, room := range c.Rooms {
+		rooms = append(rooms, room.Name+"="+room.Game+"/"+room.Mode)
+	}
+	if got := strings.Join(rooms, ", "); got != e.rooms || c.Listen != e.listen {
+		t.Errorf("got %s on %q, want %s on %q", got, c.Listen, e.rooms, e.listen)
+	}
+	for key, want := range e.settings {
+		got := c.Rooms[len(c.Rooms)-1].Settings[key]
+		if number, ok := got.(float64); ok {
+			got = math.Round(number*1000) / 1000
+		}
+		if fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Errorf("%s is %v, want %v", key, got, want)
+		}
+	}
+	if !slices.EqualFunc(c.Notes, e.notes, strings.Contains) {
+		t.Errorf("got the notes %q, want %q", c.Notes, e.notes)
+	}
+}
+
+const usual = "ffa=cells/ffa, mega=cells/mega, gems=gems/default"
+
+var ours = map[string]example{
+	"nothing":       {rooms: usual},
+	"an empty file": {file: `{}`, rooms: usual},
+	"modes":         {modes: []string{"gems", "cells/crazy", "default/mega", "MEGA"}, rooms: "gems=gems/default, crazy=cells/crazy, mega=cells/mega, mega-2=cells/mega"},
+	"set":           {modes: []string{"gems", "ffa"}, set: []string{"player_max_cells=3", "PLAYER_MAX_CELLS=4"}, rooms: "gems=gems/default, ffa=cells/ffa", settings: core.Values{"PLAYER_MAX_CELLS": 4}},
+	"out of range":  {file: `{"rooms": [{"name": "big", "settings": {"MAP_HW": 1}}]}`, refusal: "config.json: room big: setting MAP_HW is 1: it must be a number from 100 to"},
+	"a file": {
+		file: `{"listen": ":9", "Rooms": [{}, {"name": "ffa"}, {"name": "big", "mode": "Mega", "count": 2, "settings": {"bots": "7"}},]}`,
+		set:  []string{"VIRUS_COUNT=3"}, rooms: "ffa-2=cells/ffa, ffa=cells/ffa, big=cells/mega, big-2=cells/mega", listen: ":9",
+		settings: core.Values{"BOTS": 7, "VIRUS_COUNT": 3, "PLAYER_MAX_CELLS": 64},
+	},
+	"an unknown key":     {file: `{"rooms": [{"mod": "ffa"}]}`, refusal: `config.json:1:13: rooms[0]: unknown key "mod": the keys here are name, game, mode, count, settings`},
+	"an unknown setting": {file: `{"rooms": [{"settings": {"PELET_COUNT": 1}}]}`, refusal: `config.json: room 1: unknown setting "PELET_COUNT": the nearest that cells has are PELLET_COUNT`},
+	"an unknown game":    {file: `{"rooms": [{"game": "chess"}]}`, refusal: `no game "chess": the games are cells, gems`},
+	"an unknown mode":    {modes: []string{"meg"}, refusal: `cells has no mode "meg": it has ffa`},
+	"a name twice":       {file: `{"rooms": [{"name": "a"}, {"name": "A"}]}`, refusal: `two rooms are named "A"`},
+	"too many rooms":     {file: `{"rooms": [{"count": 1001}]}`, refusal: "from 1 to 1000 rooms"},
+	"a later version":    {file: `{"version": 2, "fleet": {}}`, refusal: "has version 2 of the config format"},
+	"set with no value":  {set: []string{"BOTS"}, refusal: `--set: "BOTS" must have the form KEY=VALUE`},
+	"set of no setting":  {set: []string{"BOTZ=1"}, refusal: `unknown setting "BOTZ"`},
+}
+
+func TestOurOwnConfig(t *testing.T) {
+	for name, e := range ours {
+		t.Run(name, e.check)
+	}
+}
+
+func FuzzLoadGivesResolvedRoomsOrNamesTheFile(f *testing.F) {
+	for _, examples := range []map[string]example{ours, peers} {
+		for _, e := range examples {
+			f.Add(e.file, e.script)
+		}
+	}
+	f.Fuzz(func(t *testing.T, file, script string) {
+		c, err := example{file: file, script: script}.load(t)
+		if err != nil && !strings.Contains(err.Error(), "config.js") || err == nil && len(c.Rooms) == 0 {
+			t.Fatalf("%d rooms, and the error %v", len(c.Rooms), err)
+		}
+		for _, room := range c.Rooms {
+			if len(room.Settings) != len(room.Definition.AllSettings()) {
+				t.Fatalf("room %s has the settings %v", room.Name, room.Settings)
+			}
+		}
+	})
+}

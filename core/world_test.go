@@ -1,0 +1,82 @@
+package core
+
+import (
+	"math"
+	"slices"
+	"testing"
+)
+
+// diary is a game of two seats that notes what reaches it.
+type diary struct {
+	Game
+	heard  []Change
+	joined PlayerID
+}
+
+func (d *diary) Join() PlayerID {
+	if d.joined == 2 {
+		return 0
+	}
+	d.joined++
+	d.note(Change{Kind: ChangeJoin, Player: d.joined})
+	return d.joined
+}
+func (d *diary) Leave(id PlayerID) { d.note(Change{Kind: ChangeLeave, Player: id}) }
+func (d *diary) Input(id PlayerID, in Input) {
+	d.note(Change{Kind: ChangeInput, Player: id, Input: in})
+}
+func (d *diary) Step(dtMs float64) { d.note(Change{Kind: ChangeStep, DtMs: dtMs}) }
+func (d *diary) note(c Change)     { d.heard = append(d.heard, c) }
+
+func newDiary() (*World, *diary) {
+	game := new(diary)
+	return NewWorld(Definition{New: func(Config) Game { return game }}, nil, 0, nil), game
+}
+
+func TestAWorldKeepsOutNonsenseAndLogsTheRest(t *testing.T) {
+	world, game := newDiary()
+	var log []Change
+	world.Log = func(c Change) { log = append(log, c) }
+	world.Input(1, Input{})
+	for range 3 {
+		world.Join()
+	}
+	world.Input(0, Input{})
+	world.Input(1, Input{Y: float32(math.NaN())})
+	world.Input(1, Input{X: float32(math.Inf(-1)), Y: 2, Held: 1})
+	for range 2 {
+		world.Leave(2)
+	}
+	world.Input(2, Input{})
+	world.Leave(9)
+	for _, dtMs := range []float64{0, -1, math.NaN(), math.Inf(1), 50} {
+		world.Step(dtMs)
+	}
+	want := []Change{
+		{Kind: ChangeJoin, Player: 1}, {Kind: ChangeJoin, Player: 2},
+		{Kind: ChangeInput, Player: 1, Input: Input{X: -MaxPointer, Y: 2, Held: 1}},
+		{Kind: ChangeLeave, Player: 2}, {Kind: ChangeStep, DtMs: MaxStepMs}, {Kind: ChangeStep, DtMs: 50},
+	}
+	again, replayed := newDiary()
+	for _, c := range log {
+		again.Apply(c)
+	}
+	if !slices.Equal(game.heard, want) || !slices.Equal(log, want) || !slices.Equal(replayed.heard, want) {
+		t.Errorf("the game heard %v\nthe log has %v\nits replay gave %v", game.heard, log, replayed.heard)
+	}
+}
+
+func TestAClearedSceneIsEmptyAndKeepsItsMemory(t *testing.T) {
+	var scene Scene
+	allocations := testing.AllocsPerRun(10, func() {
+		scene.Moving.Append(Entity{ID: 1})
+		scene.Place(Entity{ID: 2})
+		scene.Eat(2, 1)
+		scene.Remove(2)
+		scene.Emit(Event{Kind: EventDied})
+		scene.Clear()
+	})
+	if left := len(scene.Moving.ID) + len(scene.Moving.Extra) + len(scene.Fixed) + len(scene.Eaten) + len(scene.Events); left != 0 || allocations != 0 {
+		t.Errorf("%d things are left, after %v allocations a tick", left, allocations)
+	}
+}

@@ -1,0 +1,116 @@
+package udp
+
+import (
+	"crypto/rand"
+	"errors"
+	"net"
+	"net/netip"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/morula-engine/morula/net/internal/lag"
+	"github.com/morula-engine/morula/net/internal/wire"
+)
+
+const (
+	// socketBufferBytes is asked of the kernel, since one socket serves every player.
+	socketBufferBytes = 4 << 20
+	// A player's datagrams beyond this rate are dropped.
+	reportsPerSecond, reportsBurst = 250, 250
+)
+
+// Server is the one socket of all who play over UDP.
+type Server struct {
+	conn net.PacketConn
+
+	mu    sync.Mutex
+	peers map[token]*Peer
+
+	// These belong to Serve.
+	batch wire.Batch
+	reply []byte
+}
+
+// Listen opens the socket, behind a simulated network unless the profile is zero.
+func Listen(address *net.UDPAddr, network lag.Profile) (*Server, error) {
+	conn, err := net.ListenUDP("udp", address)
+	if err != nil {
+		return nil, err
+	}
+	// The defaults still work, for fewer players.
+	_, _ = conn.SetReadBuffer(socketBufferBytes), conn.SetWriteBuffer(socketBufferBytes)
+	return &Server{conn: lag.PacketConn(conn, network), peers: map[token]*Peer{}}, nil
+}
+
+// Port returns the socket's port.
+func (s *Server) Port() int { return s.conn.LocalAddr().(*net.UDPAddr).Port }
+
+// Close ends Serve.
+func (s *Server) Close() error { return s.conn.Close() }
+
+// Serve reads datagrams until Close. No other error ends it, since some systems
+// report an oversized datagram, or an unreachable client, as a failed read.
+func (s *Server) Serve() {
+	buffer := make([]byte, MaxDatagramBytes+1)
+	for {
+		n, from, err := s.read(buffer)
+		if err == nil {
+			s.handle(buffer[:n], from, time.Now())
+		} else if errors.Is(err, net.ErrClosed) {
+			return
+		}
+	}
+}
+
+func (s *Server) handle(data []byte, from netip.AddrPort, now time.Time) {
+	r, ok := parseReport(data)
+	if !ok {
+		return
+	}
+	s.mu.Lock()
+	p := s.peers[r.token]
+	s.mu.Unlock()
+	if p == nil || len(r.batch) > 0 && s.batch.Decode(r.batch) != nil {
+		return
+	}
+	offer, challenge := p.hear(&r, from, now)
+	if challenge != 0 {
+		// It is smaller than what asked for it, so a forged address gains an attacker nothing.
+		s.reply = appendChallenge(s.reply[:0], p.token.tag(), challenge)
+		s.write(s.reply, from)
+	}
+	if offer != nil && len(r.batch) > 0 {
+		offer(&s.batch, now)
+	}
+}
+
+// read and write avoid net.Addr where they can, because it allocates.
+func (s *Server) read(into []byte) (int, netip.AddrPort, error) {
+	if plain, ok := s.conn.(*net.UDPConn); ok {
+		return plain.ReadFromUDPAddrPort(into)
+	}
+	n, from, err := s.conn.ReadFrom(into)
+	address, _ := from.(*net.UDPAddr)
+	return n, address.AddrPort(), err
+}
+
+// write treats a failure as one more way for a datagram to be lost.
+func (s *Server) write(data []byte, to netip.AddrPort) {
+	if plain, ok := s.conn.(*net.UDPConn); ok {
+		_, _ = plain.WriteToUDPAddrPort(data, to)
+	} else {
+		_, _ = s.conn.WriteTo(data, net.UDPAddrFromAddrPort(to))
+	}
+}
+
+// Register makes a token for a new player. Close the peer with its control connection.
+func (s *Server) Register() *Peer {
+	p := &Peer{server: s, reports: rate.NewLimiter(reportsPerSecond, reportsBurst)}
+	_, _ = rand.Read(p.token[:]) // it never fails
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.peers[p.token] = p
+	return p
+}

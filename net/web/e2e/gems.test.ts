@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import type { Page } from "playwright-core";
+import { ask, launchBrowser, play, pointAt, serve, settings, until, visit } from "./harness.ts";
+
+const browser = await launchBrowser();
+after(() => browser.close());
+
+const SMALL_MAP = { MAP_HW: 220, MAP_HH: 220, BOTS: 0, TRAP_COUNT: 0, PLAYER_MAX_SIZE: 110, PLAYER_SLOWDOWN: 0 };
+
+/** Returns the players that a page draws. */
+function playersOn(page: Page) {
+  return ask(page, ({ frame, players }) =>
+    Array.from({ length: frame.living }, (_, row) => row)
+      .filter((row) => frame.kind[row] === 0)
+      .map((row) => ({
+        name: players.get(frame.owner[row])?.name,
+        x: frame.x[row],
+        y: frame.y[row],
+        size: frame.size[row],
+      })),
+  );
+}
+
+test("two players meet over a slow link, and the bigger one eats the other and scores", async (t) => {
+  // The gems are never put back, so whoever comes first stays the bigger.
+  const rules = settings({ ...SMALL_MAP, GEM_COUNT: 60, GEM_GROWTH: 1000, GEM_REFILL: 0, EAT_SCORE: 5000 });
+  const { url } = await serve(t, "--game", "gems", "--lag", "delay=100ms,jitter=20ms,seed=1", ...rules);
+  const ann = await visit(t, browser, url);
+  await play(ann, "Ann");
+  await until("Ann is as big as can be", async () => {
+    const gem = await ask(ann, ({ frame }) => {
+      const row = frame.kind.subarray(0, frame.living).indexOf(1);
+      return { x: frame.x[row] ?? 0, y: frame.y[row] ?? 0 };
+    });
+    await pointAt(ann, gem.x, gem.y);
+    return (await playersOn(ann))[0]?.size === SMALL_MAP.PLAYER_MAX_SIZE;
+  });
+
+  const bo = await visit(t, browser, url);
+  await bo.getByLabel("Your name").fill("Bo");
+  await bo.getByLabel("Your name").press("Enter");
+  await until("Bo sees Ann", async () => (await playersOn(bo).catch(() => [])).some(({ name }) => name === "Ann"));
+  const dead = bo.locator('.screen[data-life="dead"]');
+  await until("one eats the other", async () => {
+    const prey = (await playersOn(ann)).find(({ name }) => name === "Bo");
+    if (prey) await pointAt(ann, prey.x, prey.y);
+    return dead.count();
+  });
+  await until("Ann has the points", () =>
+    ask(ann, ({ board, player }) => board.player[0] === player && board.score[0] >= 5000),
+  );
+  assert.match(await bo.locator(".centre:not([hidden])").innerText(), /Ann/);
+  assert.ok((await ask(ann, ({ stats }) => stats.pingMs)) >= 100);
+});
+
+test("a dropped connection resumes the same player", async (t) => {
+  const { url } = await serve(t, "--game", "gems", ...settings({ ...SMALL_MAP, SOCKET_RECONNECT: 120_000 }));
+  const page = await visit(t, browser, url);
+  await play(page, "Ann");
+  await until("Ann has scored", () => ask(page, ({ board }) => board.count > 0 && board.score[0] > 0));
+  const before = await ask(page, ({ player, board }) => ({ player, score: board.score[0] }));
+  await page.evaluate("morula.page.session.socket.close(4001)");
+  await until("the seat is resumed", () => ask(page, ({ welcome, board }) => welcome?.resumed && board.count > 0));
+  await page.locator('.screen[data-life="alive"]').waitFor();
+  const resumed = await ask(page, ({ player, board }) => ({ player, score: board.score[0] }));
+  assert.ok(resumed.player === before.player && resumed.score >= before.score);
+});

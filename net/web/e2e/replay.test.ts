@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFile } from "node:fs/promises";
+import { after, test } from "node:test";
+import type { Page } from "playwright-core";
+import { PREVIEW_HEIGHT, PREVIEW_WIDTH } from "../src/replay/preview.ts";
+import { decodeWithGo } from "../src/replay/testing/gifdump.ts";
+import { ask, launchBrowser, play, serve, serverBinary, settings, until, visit } from "./harness.ts";
+
+const browser = await launchBrowser();
+after(() => browser.close());
+
+function drop(page: Page, file: Buffer): Promise<boolean> {
+  return page.evaluate((base64) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], "a.gif"));
+    return document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, file.toString("base64"));
+}
+
+const cameraOf = (page: Page) =>
+  page.evaluate(() => ({ x: morula.painter.camera.x, y: morula.painter.camera.y, shapes: morula.painter.drawn }));
+
+for (const game of ["gems", "cells"]) {
+  test(`a replay of ${game} is saved, is a GIF to Go, and plays back`, async (t) => {
+    const { url } = await serve(t, "--game", game, ...settings({ BOTS: 0 }));
+    const page = await visit(t, browser, url);
+    await play(page, "Ann");
+    // Heading for the middle of the map, no wall is in the way.
+    const start = await ask(page, ({ state }) => ({ ...state.view, timeMs: state.timeMs }));
+    await page.mouse.move(330 - 200 * Math.sign(start.minX + start.maxX), 250);
+    await until("some seconds have passed", () => ask(page, ({ state }, ms) => state.timeMs > ms + 3000, start.timeMs));
+    await page.evaluate(async () => {
+      for (let frame = 0; frame < 30; frame++) await new Promise(requestAnimationFrame);
+    });
+    const [download] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("g")]);
+    assert.match(download.suggestedFilename(), new RegExp(`^morula-${game}-\\d+\\.gif$`));
+    const file = await readFile(await download.path());
+
+    const frames = decodeWithGo(file);
+    const last = frames[frames.length - 1].rgb;
+    assert.equal(last.length, 3 * PREVIEW_WIDTH * PREVIEW_HEIGHT);
+    assert.ok(new Set(last).size > 12 && !last.equals(frames[0].rgb), "the preview shows a game that moves");
+    assert.equal(file[file.length - 5 - file.readUInt32LE(file.length - 4)], ";".charCodeAt(0));
+    assert.match(`${execFileSync(serverBinary(), ["replay", await download.path()])}`, new RegExp(game));
+
+    const plain = Buffer.from("R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=", "base64");
+    const altered = Buffer.from(file).fill(0x55, file.length - 40, file.length - 30);
+    for (const [bad, words] of [
+      [plain, "plain GIF"],
+      [file.subarray(0, -100), "cut short"],
+      [altered, "altered"],
+    ] as const) {
+      await Promise.all([page.getByText(words).waitFor(), drop(page, bad)]);
+    }
+    assert.equal(await page.evaluate(() => morula.page.session.status), "open", "a bad file does not end the game");
+
+    await drop(page, file);
+    const position = page.getByLabel("Position");
+    await page.getByLabel("Speed").selectOption("4");
+    const toggle = page.locator(".replay-toggle");
+    await toggle.filter({ hasText: "Play" }).waitFor();
+    assert.equal(await position.inputValue(), await position.getAttribute("max"), "it plays to the end");
+    const end = await cameraOf(page);
+    assert.ok(end.shapes > 20);
+
+    await position.fill("500");
+    await until("seeking moves the camera back", async () => {
+      const { x, y } = await cameraOf(page);
+      return Math.hypot(x - end.x, y - end.y) > 50;
+    });
+    assert.equal(await position.inputValue(), "500", "it stays paused");
+    await toggle.click();
+    await until("it plays on", async () => Number(await position.inputValue()) > 500);
+  });
+}

@@ -1,0 +1,96 @@
+// Reports the client's script time with 10,000 moving cells on the screen, from decoding to the last draw call.
+// The GPU's own time is not counted, so software rendering gives fair figures, apart from the cores that it takes.
+import assert from "node:assert/strict";
+import { launchBrowser, serve, settings, until, visit } from "../e2e/harness.ts";
+
+const CELLS = 10_000;
+const WARM_UP_FRAMES = 100;
+const FRAMES = 300;
+
+/** Each bot bursts into about 50 cells that never merge, and nobody can eat. The whole map is in view. */
+const CROWD = {
+  BOTS: 220,
+  BOT_SPAWN_SIZE: 700,
+  PLAYER_AUTOSPLIT_SIZE: 100,
+  PLAYER_MERGE_TIME: 1000,
+  PLAYER_MIN_EJECT_SIZE: 1000,
+  PLAYER_VIEW_MIN: 20_000,
+  EAT_MULT: 10,
+  VIRUS_COUNT: 0,
+  PELLET_COUNT: 0,
+  MAP_HW: 19_000,
+  MAP_HH: 10_500,
+};
+
+const cleanUps: (() => Promise<void>)[] = [];
+const run = { after: (cleanUp: () => Promise<void>) => cleanUps.unshift(cleanUp) };
+try {
+  const browser = await launchBrowser();
+  run.after(() => browser.close());
+  const { url } = await serve(run, "--mode", "ffa", ...settings(CROWD));
+  // Few device pixels spare the software rasteriser. What is drawn depends on CSS pixels alone.
+  const screen = { viewport: { width: 1920, height: 1080 }, deviceScaleFactor: 0.2 };
+  const page = await visit(run, browser, `${url}#room=ffa`, screen);
+  await page.locator(".card").waitFor();
+  await page.evaluate(() => {
+    morula.painter.camera.magnification = 0;
+    document.querySelector(".centre")?.remove();
+  });
+  await until("the crowd is there", () =>
+    page.evaluate((cells) => morula.page.session.mirror.frame.living >= cells, CELLS),
+  );
+
+  const samples = await page.evaluate(
+    (frames) =>
+      new Promise<Record<"updateMs" | "frameMs" | "cells" | "shapes", number[]>>((resolve) => {
+        const samples = {
+          updateMs: [] as number[],
+          frameMs: [] as number[],
+          cells: [] as number[],
+          shapes: [] as number[],
+        };
+        const { painter } = morula;
+        const { mirror } = morula.page.session;
+        const receive = mirror.receive.bind(mirror);
+        mirror.receive = (packet, nowMs) => {
+          const before = mirror.state.frame;
+          const startMs = performance.now();
+          receive(packet, nowMs);
+          if (mirror.state.frame !== before) samples.updateMs.push(performance.now() - startMs);
+        };
+        const request = requestAnimationFrame;
+        window.requestAnimationFrame = (callback) =>
+          request((nowMs) => {
+            const startMs = performance.now();
+            callback(nowMs);
+            samples.frameMs.push(performance.now() - startMs);
+            const { living, x, y, size } = mirror.frame;
+            samples.cells.push(
+              x.subarray(0, living).filter((_, row) => painter.sees(x[row], y[row], size[row])).length,
+            );
+            samples.shapes.push(painter.drawn);
+            if (samples.frameMs.length === frames) resolve(samples);
+          });
+      }),
+    WARM_UP_FRAMES + FRAMES,
+  );
+
+  const percentile = (values: number[], part: number) => {
+    const warm = values.slice((values.length * WARM_UP_FRAMES) / (WARM_UP_FRAMES + FRAMES)).sort((a, b) => a - b);
+    return warm[Math.floor(warm.length * part)];
+  };
+  const cells = percentile(samples.cells, 0.5);
+  assert(cells >= CELLS, `only ${cells} cells were on the screen`);
+  console.log(`${cells} cells on the screen, ${percentile(samples.shapes, 0.5)} shapes, ${FRAMES} frames`);
+  const row = (...parts: number[][]) => {
+    const sum = (part: number) => Number(parts.reduce((total, ms) => total + percentile(ms, part), 0).toFixed(1));
+    return { "median ms": sum(0.5), "95th percentile ms": sum(0.95) };
+  };
+  console.table({
+    "decoding an update": row(samples.updateMs),
+    "interpolating and drawing": row(samples.frameMs),
+    "a frame with an update": row(samples.updateMs, samples.frameMs),
+  });
+} finally {
+  for (const cleanUp of cleanUps) await cleanUp();
+}
