@@ -2,20 +2,22 @@
 #include "go_asm.h"
 #include "avx2_amd64.h"
 
-// NEAR sets AX where the centres in Y0 and Y1 are within reach, which it leaves in Y5.
-#define NEAR \
-	VMULPS    Y14, Y2, Y5; \
-	VSUBPS    Y5, Y12, Y5; \
-	VMOVAPS   Y5, Y6;      \
-	VSUBPS    Y10, Y0, Y0; \
-	VSUBPS    Y11, Y1, Y1; \
-	WITHIN(Y0, Y1, Y6);    \
-	VMOVMSKPS Y0, AX
+// NEAR sets Y0 where 8 centres are within reach, which it leaves in Y5.
+#define NEAR(x, y) \
+	VMULPS Y14, Y2, Y5; \
+	VSUBPS x, Y10, Y0;  \
+	VSUBPS y, Y11, Y1;  \
+	VSUBPS Y5, Y12, Y5; \
+	VMULPS Y0, Y0, Y0;  \
+	VMULPS Y1, Y1, Y1;  \
+	VMULPS Y5, Y5, Y6;  \
+	VADDPS Y1, Y0, Y0;  \
+	VCMPPS LT, Y6, Y0, Y0
 
-// DI the next pair and R8 the end of them; DX the index in a, whose circle is in
-// Y10, Y11, Y12; BX the index in b and SI, R9, R10 its columns. b's last lanes
-// start at CX and stay in Y7, Y8, Y9, with NaN past the end. Y13 ratio, Y14 depth, Y15 zero.
-TEXT ·coverVector(SB), NOSPLIT, $0-96
+// DI the next pair and R8 the end of them; DX the index in a, whose columns are
+// R11, R12, R13 and whose circle is Y10, Y11, Y12; BX the index in b and SI, R9, R10
+// its columns; CX b's length less 8. Y13 ratio, Y14 depth, Y15 zero.
+TEXT ·coverVector(SB), NOSPLIT, $0-104
 	MOVQ         pairs+0(FP), DI
 	MOVQ         room+8(FP), R8
 	LEAQ         (DI)(R8*8), R8
@@ -25,51 +27,49 @@ TEXT ·coverVector(SB), NOSPLIT, $0-96
 	MOVQ         bx+48(FP), SI
 	MOVQ         by+56(FP), R9
 	MOVQ         br+64(FP), R10
-	MOVQ         nb+72(FP), BX
+	MOVQ         nb+72(FP), CX
+	SUBQ         $8, CX
 	VBROADCASTSS ratio+80(FP), Y13
 	VBROADCASTSS depth+84(FP), Y14
-	LEAQ         -1(BX), CX
-	ANDQ         $-8, CX
-	SUBQ         CX, BX
-	TAIL_MASK(BX, Y0)
-	VMASKMOVPS   (SI)(CX*4), Y0, Y7
-	VMASKMOVPS   (R9)(CX*4), Y0, Y8
-	VMASKMOVPS   (R10)(CX*4), Y0, Y9
 	VPXOR        Y15, Y15, Y15
-	VPCMPEQD     Y15, Y0, Y0
-	VPOR         Y0, Y7, Y7
 	XORQ         DX, DX
 
 row:
 	VBROADCASTSS (R11)(DX*4), Y10
 	VBROADCASTSS (R12)(DX*4), Y11
 	VBROADCASTSS (R13)(DX*4), Y12
-	XORQ         BX, BX
-	JMP          choose
+	LEAQ         1(DX), BX
+	IMULQ        later+88(FP), BX
+	CMPQ         BX, CX
+	JGE          tail
 
-	PCALIGN $32
+	PCALIGN $16
 
 whole:
-	VMOVUPS (SI)(BX*4), Y0
-	VMOVUPS (R9)(BX*4), Y1
 	VMOVUPS (R10)(BX*4), Y2
-	NEAR
-	TESTL   AX, AX
+	NEAR((SI)(BX*4), (R9)(BX*4))
+	VTESTPS Y0, Y0
 	JNZ     near
 
 next:
 	ADDQ $8, BX
+	CMPQ BX, CX
+	JLT  whole
 
-choose:
-	CMPQ    BX, CX
-	JLT     whole
-	JGT     nextRow
-	VMOVAPS Y7, Y0
-	VMOVAPS Y8, Y1
-	VMOVAPS Y9, Y2
-	NEAR
-	TESTL   AX, AX
-	JNZ     near
+tail:
+	MOVQ       BX, R15
+	SUBQ       CX, R15
+	CMPQ       R15, $8
+	JGE        nextRow
+	LEAQ       ·tailMasks(SB), AX
+	VMOVDQU    (AX)(R15*4), Y7
+	VMASKMOVPS (SI)(BX*4), Y7, Y3
+	VMASKMOVPS (R9)(BX*4), Y7, Y4
+	VMASKMOVPS (R10)(BX*4), Y7, Y2
+	NEAR(Y3, Y4)
+	VPAND      Y7, Y0, Y0
+	VTESTPS    Y0, Y0
+	JNZ        near
 
 nextRow:
 	INCQ DX
@@ -79,7 +79,7 @@ nextRow:
 done:
 	SUBQ pairs+0(FP), DI
 	SHRQ $3, DI
-	MOVQ DI, ret+88(FP)
+	MOVQ DI, ret+96(FP)
 	VZEROUPPER
 	RET
 

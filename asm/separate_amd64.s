@@ -2,11 +2,40 @@
 #include "go_asm.h"
 #include "avx2_amd64.h"
 
+// Separate works in waves of up to 16 independent turns, one to a lane:
+//
+//  1. Scan each turn's range, 32 circles at a time, into masks of hits.
+//  2. Walk all the masks' bits in one loop, and deal each lane's k-th hit into round k.
+//  3. Push, a round at a time, in all lanes at once.
+//  4. Write the circles back.
+
+// The frame, from R14. A row has 4 bytes for each lane, and a seat is an offset from a first row.
+#define ROW 64
+#define ROUNDS (const_MaxMeetings*ROW)
+#define SELF_X 0
+#define SELF_Y (1*ROW)
+#define SELF_REACH (2*ROW)
+#define SELF_INDEX (3*ROW)
+#define NEXT_SEAT (4*ROW)
+#define OTHER_X (5*ROW)
+#define OTHER_Y (OTHER_X+ROUNDS+ROW)
+#define OTHER_REACH (OTHER_Y+ROUNDS+ROW)
+#define TURNS_END (OTHER_REACH+ROUNDS+ROW)
+#define SEATS_END (TURNS_END+8)
+#define MET (TURNS_END+16)
+// Each mask is its bits, the index of its first, its lane's seat and Self's reach.
+// A wave takes no turn past 128 masks, and one turn adds at most 128.
+#define MASKS (TURNS_END+ROW)
+#define MASKS_FULL (MASKS+128*16)
+// Each meeting is a circle's index and its seat.
+#define MEETINGS (MASKS+257*16)
+
 // After two packs, this order of 32-bit groups puts 32 lanes' bytes back in line.
 DATA unpack<>+0(SB)/8, $0x0703060205010400
 GLOBL unpack<>(SB), RODATA|NOPTR, $8
 
-// SCAN sets out where 8 circles overlap Self.
+// SCAN sets out where 8 circles overlap Self, which is in Y12, Y13 and Y14.
+// Y11 masks a reach: it keeps the sign when Self is soft, so that few other soft circles come up.
 #define SCAN(offset, out) \
 	VSUBPS offset(SI)(BX*4), Y12, out; \
 	VSUBPS offset(DI)(BX*4), Y13, Y4;  \
@@ -14,46 +43,112 @@ GLOBL unpack<>(SB), RODATA|NOPTR, $8
 	VADDPS Y14, Y5, Y5;                \
 	WITHIN(out, Y4, Y5)
 
-// A turn scans 32 circles at a time into a list on the stack: a mask of hits and
-// the index of its first bit. Then one loop walks every bit of every mask.
-//
-// SI, DI, R8 the columns; R9 the turn; R10 Self, R11 its reach's bits, Y12, Y13, Y14
-// its circle; R12 the list's end; R13 pairs met. Y11 masks a reach: it leaves
-// the sign on when Self is soft, so that few other soft circles come up.
-// Y15 unpack, X10 tiny, X9 zero, X8 the sign bit in two lanes.
-TEXT ·separateVector(SB), 0, $1056-48
-	MOVQ      x+0(FP), SI
-	MOVQ      y+8(FP), DI
-	MOVQ      reach+16(FP), R8
-	MOVQ      turns+24(FP), R9
-	MOVQ      n+32(FP), AX
-	IMULQ     $Turn__size, AX
-	ADDQ      R9, AX
-	MOVQ      AX, end-8(SP)
-	XORQ      R13, R13
+// PUSH does the round at BX for 8 lanes, whose Selves are at ax and ay. Y8 is the round's last seat.
+#define PUSH(half, ax, ay) \
+	VMOVUPS   (OTHER_X+half)(R14)(BX*1), Y0;       \
+	VMOVUPS   (OTHER_Y+half)(R14)(BX*1), Y1;       \
+	VSUBPS    ax, Y0, Y0;                          \
+	VSUBPS    ay, Y1, Y1;                          \
+	VMULPS    Y0, Y0, Y2;                          \
+	VMULPS    Y1, Y1, Y3;                          \
+	VADDPS    Y3, Y2, Y2;                          \
+	VSQRTPS   Y2, Y2;                              /* the distance */ \
+	VMAXPS    TINY, Y2, Y3;                        \
+	VDIVPS    Y3, Y0, Y0;                          \
+	VDIVPS    Y3, Y1, Y1;                          /* the direction */ \
+	VANDPS    (SELF_REACH+half)(R14), Y10, Y3;     /* ra */ \
+	VANDPS    (OTHER_REACH+half)(R14)(BX*1), Y10, Y4; /* rb */ \
+	VADDPS    Y4, Y2, Y5;                          \
+	VCMPPS    LT, Y3, Y5, Y5;                      \
+	VCMPPS    GT, Y9, Y2, Y6;                      \
+	VANDPS    Y6, Y5, Y5;                          \
+	VORPS     (OTHER_REACH+half)(R14)(BX*1), Y5, Y5; \
+	VMOVUPS   Y5, (OTHER_REACH+half)(R14)(BX*1);   /* buried, or as it was */ \
+	VADDPS    Y4, Y3, Y5;                          \
+	VSUBPS    Y2, Y5, Y2;                          \
+	VMAXPS    Y9, Y2, Y2;                          /* the overlap */ \
+	VMULPS    Y3, Y3, Y5;                          \
+	VMULPS    Y4, Y4, Y6;                          \
+	VADDPS    Y6, Y5, Y7;                          \
+	VDIVPS    Y7, Y5, Y5;                          \
+	VDIVPS    Y7, Y6, Y6;                          \
+	VMINPS    Y3, Y2, Y3;                          \
+	VMINPS    Y4, Y2, Y4;                          \
+	VMULPS    Y6, Y3, Y3;                          /* how far Self moves */ \
+	VMULPS    Y5, Y4, Y4;                          /* and the other */ \
+	VMOVDQU   (NEXT_SEAT+half)(R14), Y7;           \
+	VPCMPGTD  Y8, Y7, Y7;                          /* the lanes that have a meeting */ \
+	MOVE(Y0, ax, OTHER_X+half);                    \
+	MOVE(Y1, ay, OTHER_Y+half)
+
+#define MOVE(direction, self, other) \
+	VMULPS  direction, Y3, Y5;             \
+	VANDPS  Y7, Y5, Y5;                    \
+	VSUBPS  Y5, self, self;                \
+	VMULPS  direction, Y4, Y5;             \
+	VADDPS  (other)(R14)(BX*1), Y5, Y5;    \
+	VMOVUPS Y5, (other)(R14)(BX*1)
+
+#define TINY Y11
+
+// SI, DI, R8 the columns; R9 the next turn; R13 the wave's lanes × 4; R14 the frame.
+// Y9 zero, Y10 all bits but the sign.
+TEXT ·separateVector(SB), 0, $25344-56
+	LEAQ     63(SP), R14
+	ANDQ     $-64, R14
+	MOVQ     x+0(FP), SI
+	MOVQ     y+8(FP), DI
+	MOVQ     reach+16(FP), R8
+	MOVQ     turns+24(FP), R9
+	MOVQ     n+32(FP), AX
+	IMULQ    $Turn__size, AX
+	ADDQ     R9, AX
+	MOVQ     AX, TURNS_END(R14)
+	MOVQ     most+40(FP), AX
+	IMULQ    $ROW, AX
+	MOVQ     AX, SEATS_END(R14)
+	MOVQ     $0, MET(R14)
+	VPXOR    Y9, Y9, Y9
+	VPCMPEQD Y10, Y10, Y10
+	VPSRLD   $1, Y10, Y10
+
+	// R10 Self less the scan's index, R11 Self's reach, R12 the next mask, R15 where the wave's ranges end.
+wave:
 	VPMOVZXBD unpack<>(SB), Y15
-	SPLAT(0x1e3ce508, X10, X10)
-	VPXOR     X9, X9, X9
-	SPLAT(SIGN, X8, X8)
-	VMOVQ     X8, X8
+	VMOVDQU   Y9, NEXT_SEAT(R14)
+	VMOVDQU   Y9, (NEXT_SEAT+32)(R14)
+	LEAQ      MASKS(R14), R12
+	XORL      R13, R13
+	XORL      R15, R15
 
 turn:
-	MOVL         Turn_Self(R9), R10
+	MOVL    Turn_Self(R9), R10
+	MOVL    Turn_From(R9), BX
+	MOVL    Turn_To(R9), CX
+	CMPL    R10, R15
+	JLT     deal
+	CMPL    BX, R15
+	JLT     deal
+	ADDQ    $Turn__size, R9
+	LEAL    1(R10), R15
+	CMPL    CX, R15
+	CMOVLGT CX, R15
+
 	MOVL         (R8)(R10*4), R11
-	LEAL         (R11)(R11*1), AX
-	CMPL         AX, $0xff000000
-	JHI          nextTurn
 	VBROADCASTSS (SI)(R10*4), Y12
 	VBROADCASTSS (DI)(R10*4), Y13
 	VBROADCASTSS (R8)(R10*4), Y11
-	VPCMPEQD     Y0, Y0, Y0
-	VPSRLD       $1, Y0, Y0
-	VPAND        Y0, Y11, Y14
-	VPOR         Y0, Y11, Y11
-	MOVL         Turn_From(R9), BX
-	MOVL         Turn_To(R9), CX
+	VPAND        Y10, Y11, Y14
+	VPOR         Y10, Y11, Y11
+	VMOVSS       X12, SELF_X(R14)(R13*1)
+	VMOVSS       X13, SELF_Y(R14)(R13*1)
+	MOVL         R11, SELF_REACH(R14)(R13*1)
+	MOVL         R10, SELF_INDEX(R14)(R13*1)
+	MOVL         R13, NEXT_SEAT(R14)(R13*1)
+	SHLQ         $32, R11
+	ORQ          R13, R11
 	SUBL         BX, CX
-	MOVQ         SP, R12
+	SUBL         BX, R10
 
 	PCALIGN $32
 
@@ -68,99 +163,155 @@ scan:
 	VPERMD    Y0, Y15, Y0
 	VPMOVMSKB Y0, AX
 
-	// Drop the bits past To, and Self's own.
-	MOVL    $32, R15
-	CMPL    CX, R15
-	MOVL    R15, DX
+	// Drop Self's own bit, and those past To.
+	MOVL    $32, DX
+	CMPL    R10, DX
+	CMOVLCS R10, DX
+	BTRQ    DX, AX
+	MOVL    $32, DX
+	CMPL    CX, DX
 	CMOVLLT CX, DX
 	BZHIL   DX, AX, AX
-	MOVL    R10, DX
-	SUBL    BX, DX
-	CMPL    DX, R15
-	CMOVLHI R15, DX
-	BTRQ    DX, AX
 
 	MOVL    AX, (R12)
 	MOVL    BX, 4(R12)
-	LEAQ    8(R12), DX
-	TESTL   AX, AX
+	MOVQ    R11, 8(R12)
+	LEAQ    16(R12), DX
 	CMOVQNE DX, R12
 	ADDL    $32, BX
+	SUBL    $32, R10
 	SUBL    $32, CX
 	JGT     scan
 
-	CMPQ      R12, SP
-	JEQ       nextTurn
-	VUNPCKLPS X13, X12, X12
-	MOVQ      SP, R15
-	MOVL      (R15), CX
+	ADDL $4, R13
+	LEAQ MASKS_FULL(R14), AX
+	CMPQ R12, AX
+	JHI  deal
+	CMPL R13, $ROW
+	JEQ  deal
+	CMPQ R9, TURNS_END(R14)
+	JNE  turn
 
-	// X12 holds Self's place twice. The pair's four coordinates move as one vector.
+	// R15 the mask and CX its bits left, R10 the next meeting.
+deal:
+	LEAQ MASKS(R14), R15
+	CMPQ R12, R15
+	JEQ  nextWave
+	LEAQ MEETINGS(R14), R10
+	MOVL (R15), CX
+
 hit:
 	TZCNTL  CX, BX
 	ADDL    4(R15), BX
-	LEAQ    8(R15), DX
+	MOVL    8(R15), R11
+	MOVL    12(R15), DX
+	LEAQ    16(R15), AX
 	BLSRL   CX, CX
-	CMOVLEQ (DX), CX
-	CMOVQEQ DX, R15
+	CMOVLEQ (AX), CX
+	CMOVQEQ AX, R15
 
-	MOVL  (R8)(BX*4), AX
-	TESTL R11, AX
-	JMI   nextHit
-	ADDL  AX, AX
-	LEAL  (R11)(R11*1), DX
-	CMPL  AX, DX
-	JHI   nextHit
-	INCQ  R13
-
-	VBROADCASTSS (R8)(BX*4), X6
-	VBROADCASTSS (SI)(BX*4), X0
-	VBROADCASTSS (DI)(BX*4), X1
-	VBLENDPS     $10, X1, X0, X0    // xb yb xb yb
-	VSUBPS       X12, X0, X1
-	VMULPS       X1, X1, X2
-	VPSHUFD      $0xb1, X2, X3
-	VADDPS       X3, X2, X2
-	VSQRTPS      X2, X2             // the distance
-	VANDNPS      X6, X8, X7
-	VPSHUFD      $0, X7, X7         // rb
-	VBLENDPS     $12, X7, X14, X3   // ra ra rb rb
-	VMULPS       X3, X3, X4
-	VPSHUFD      $0x4e, X4, X5
-	VADDPS       X5, X4, X4
-	VXORPS       X8, X5, X5
-	VDIVPS       X4, X5, X5         // the shares, with Self's negated
-	VMAXPS       X10, X2, X4
-	VDIVPS       X4, X1, X1         // the direction
-	VADDPS       X7, X14, X4
-	VSUBPS       X2, X4, X4
-	VMAXPS       X9, X4, X4
-	VMINPS       X3, X4, X4
-	VMULPS       X5, X4, X4
-	VMULPS       X1, X4, X4
-	VBLENDPS     $12, X0, X12, X0
-	VADDPS       X4, X0, X0
-	VMOVDDUP     X0, X12
-	VEXTRACTPS   $2, X0, (SI)(BX*4)
-	VEXTRACTPS   $3, X0, (DI)(BX*4)
-
-	VADDSS X7, X2, X7
-	VCMPSS LT, X14, X7, X7
-	VCMPSS GT, X9, X2, X2
-	VPAND  X2, X7, X7
-	VPOR   X7, X6, X6
-	VMOVSS X6, (R8)(BX*4)
+	// Pass over two soft circles, a bigger one, and a lane that is full.
+	MOVL   (R8)(BX*4), AX
+	TESTL  AX, DX
+	JMI    nextHit
+	VMOVD  AX, X2
+	ADDL   AX, AX
+	ADDL   DX, DX
+	CMPL   AX, DX
+	JHI    nextHit
+	MOVL   NEXT_SEAT(R14)(R11*1), AX
+	CMPL   AX, SEATS_END(R14)
+	JGE    nextHit
+	LEAL   ROW(AX), DX
+	MOVL   DX, NEXT_SEAT(R14)(R11*1)
+	MOVL   BX, (R10)
+	MOVL   AX, 4(R10)
+	ADDQ   $8, R10
+	MOVL   (SI)(BX*4), DX
+	MOVL   (DI)(BX*4), R11
+	MOVL   DX, OTHER_X(R14)(AX*1)
+	MOVL   R11, OTHER_Y(R14)(AX*1)
+	VMOVSS X2, OTHER_REACH(R14)(AX*1)
 
 nextHit:
-	CMPQ       R15, R12
-	JNE        hit
-	VMOVSS     X12, (SI)(R10*4)
-	VEXTRACTPS $1, X12, (DI)(R10*4)
+	CMPQ R15, R12
+	JNE  hit
 
-nextTurn:
-	ADDQ $Turn__size, R9
-	CMPQ R9, end-8(SP)
-	JNE  turn
-	MOVQ R13, ret+40(FP)
+	LEAQ MEETINGS(R14), R15
+	MOVQ R10, AX
+	SUBQ R15, AX
+	JEQ  nextWave
+	SHRQ $3, AX
+	ADDQ AX, MET(R14)
+
+	// CX and DX have a bit for each lane of a half that is in the next round.
+	VMOVUPS SELF_X(R14), Y12
+	VMOVUPS SELF_Y(R14), Y13
+	VMOVUPS (SELF_X+32)(R14), Y14
+	VMOVUPS (SELF_Y+32)(R14), Y15
+	SPLAT(0x1e3ce508, X11, TINY)
+	SPLAT(ROW-1, X8, Y8)
+	XORL    BX, BX
+	MOVL    $1, CX
+	LEAL    -4(R13), DX
+	SHRL    $5, DX
+
+round:
+	TESTL CX, CX
+	JZ    secondHalf
+	PUSH(0, Y12, Y13)
+
+secondHalf:
+	TESTL DX, DX
+	JZ    nextRound
+	PUSH(32, Y14, Y15)
+
+nextRound:
+	ADDL         $ROW, BX
+	LEAL         (ROW-1)(BX), AX
+	VMOVD        AX, X8
+	VPBROADCASTD X8, Y8
+	VMOVDQU      NEXT_SEAT(R14), Y0
+	VMOVDQU      (NEXT_SEAT+32)(R14), Y1
+	VPCMPGTD     Y8, Y0, Y0
+	VPCMPGTD     Y8, Y1, Y1
+	VMOVMSKPS    Y0, CX
+	VMOVMSKPS    Y1, DX
+	MOVL         CX, AX
+	ORL          DX, AX
+	JNZ          round
+
+	VMOVUPS Y12, SELF_X(R14)
+	VMOVUPS Y13, SELF_Y(R14)
+	VMOVUPS Y14, (SELF_X+32)(R14)
+	VMOVUPS Y15, (SELF_Y+32)(R14)
+
+writeOther:
+	MOVL (R15), BX
+	MOVL 4(R15), AX
+	MOVL OTHER_X(R14)(AX*1), CX
+	MOVL OTHER_Y(R14)(AX*1), DX
+	MOVL OTHER_REACH(R14)(AX*1), AX
+	MOVL CX, (SI)(BX*4)
+	MOVL DX, (DI)(BX*4)
+	MOVL AX, (R8)(BX*4)
+	ADDQ $8, R15
+	CMPQ R15, R10
+	JNE  writeOther
+
+writeSelf:
+	MOVL (SELF_INDEX-4)(R14)(R13*1), BX
+	MOVL (SELF_X-4)(R14)(R13*1), CX
+	MOVL (SELF_Y-4)(R14)(R13*1), DX
+	MOVL CX, (SI)(BX*4)
+	MOVL DX, (DI)(BX*4)
+	SUBL $4, R13
+	JNZ  writeSelf
+
+nextWave:
+	CMPQ R9, TURNS_END(R14)
+	JNE  wave
+	MOVQ MET(R14), AX
+	MOVQ AX, ret+48(FP)
 	VZEROUPPER
 	RET

@@ -1,10 +1,6 @@
 package pool
 
-import (
-	"slices"
-
-	"github.com/morula-engine/morula/asm"
-)
+import "github.com/morula-engine/morula/asm"
 
 // stride is what blocks' capacities are multiples of: one vector.
 const stride = 8
@@ -105,14 +101,18 @@ func (c *Cells) Clear(b *Block) {
 
 // Scratch is working memory for Arrange. The zero value is ready to use.
 type Scratch struct {
-	numbers []float32
+	numbers [3][]float32
 	ids     []ID
 	tags    []uint32
 }
 
 // Reserve makes sure that arranging up to n cells will not allocate.
 func (s *Scratch) Reserve(n int) {
-	s.numbers, s.ids, s.tags = slices.Grow(s.numbers[:0], n), slices.Grow(s.ids[:0], n), slices.Grow(s.tags[:0], n)
+	if n > cap(s.ids) {
+		n = max(n, 2*cap(s.ids))
+		s.numbers = [3][]float32{staggered[float32](n, 1), staggered[float32](n, 2), staggered[float32](n, 3)}
+		s.ids, s.tags = staggered[ID](n, 4), staggered[uint32](n, 5)
+	}
 }
 
 // Arrange makes a block hold the cells at the given places within it, in that
@@ -132,17 +132,26 @@ func (c *Cells) Arrange(b *Block, order []int32, s *Scratch) {
 	}
 	order = order[from:to]
 	s.Reserve(len(order))
-	for _, column := range c.numbers() {
-		permute((*column)[b.start:], from, order, s.numbers)
-	}
-	permute(c.ID[b.start:], from, order, s.ids)
-	permute(c.Tag[b.start:], from, order, s.tags)
+	n, at := &s.numbers, b.start
+	permute(order, from, c.X[at:], c.Y[at:], c.R[at:], n[0], n[1], n[2])
+	permute(order, from, c.DirX[at:], c.DirY[at:], c.Boost[at:], n[0], n[1], n[2])
+	permute(order, from, c.Age[at:], c.ID[at:], c.Tag[at:], n[0], s.ids, s.tags)
 }
 
-func permute[T any](column []T, at int, order []int32, scratch []T) {
-	scratch = scratch[:len(order)]
+// permute does three columns at a time, which is as many as fit the registers.
+func permute[A, B, C any](order []int32, at int, a []A, b []B, c []C, spareA []A, spareB []B, spareC []C) {
+	spareA, spareB, spareC = spareA[:len(order)], spareB[:len(order)], spareC[:len(order)]
+	gather(order, a, b, c, spareA, spareB, spareC)
+	copy(a[at:], spareA)
+	copy(b[at:], spareB)
+	copy(c[at:], spareC)
+}
+
+//go:noinline
+func gather[A, B, C any](order []int32, a []A, b []B, c []C, toA []A, toB []B, toC []C) {
+	b, c = b[:len(a)], c[:len(a)]
+	toA, toB, toC = toA[:len(order)], toB[:len(order)], toC[:len(order)]
 	for i, from := range order {
-		scratch[i] = column[from]
+		toA[i], toB[i], toC[i] = a[from], b[from], c[from]
 	}
-	copy(column[at:], scratch)
 }

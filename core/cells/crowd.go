@@ -1,6 +1,8 @@
 package cells
 
 import (
+	"slices"
+
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/pool"
 	"github.com/morula-engine/morula/quadtree"
@@ -53,7 +55,7 @@ func (g *Game) pushCrowds() {
 		for place := range s.order {
 			s.order[place] = int32(place)
 		}
-		copy(g.reach[g.dead.Start():], g.cells.R[g.dead.Start():g.dead.End()])
+		g.stageCrowd(&g.dead, s)
 		g.pushCrowd(&g.dead, s.order, s)
 	}
 	if g.ejected.Len() > 1 {
@@ -61,41 +63,47 @@ func (g *Game) pushCrowds() {
 	}
 }
 
+// stageCrowd gives asm.Separate its own radii to mark. X and Y in the stage keep the places from before.
+func (g *Game) stageCrowd(c *crowd, s *scratch) {
+	x, y, r := g.run(&c.Block)
+	s.stage.Truncate(0)
+	s.stage.Reserve(len(x) + asm.TurnSlack)
+	s.stage.Truncate(len(x) + asm.TurnSlack)
+	copy(s.stage.X, x)
+	copy(s.stage.Y, y)
+	copy(s.stage.R, r)
+}
+
 // pushEjected gives a turn to the ejected cells that fly, and then to the resting ones that those pushed.
 func (g *Game) pushEjected(s *scratch) {
 	e := &g.ejected
-	x, y, r := g.run(&e.Block)
-	boost := g.cells.Boost[e.Start():e.End()]
-	copy(g.reach[e.Start():], r)
-	s.before = append(append(s.before[:0], x...), y...)
-	wasX, wasY := s.before[:len(x)], s.before[len(x):]
+	g.stageCrowd(e, s)
+	x, y, _ := g.run(&e.Block)
 	s.order = resize(s.order, len(x)+1)
-	order, count := s.order, 0
-	for place := range boost {
-		order[count] = int32(place)
-		if boost[place] > 1 {
-			count++
-		}
+	// Those that fly fill the list from the front, and the others from the back.
+	order, flying, resting := s.order, 0, len(x)
+	for place, boost := range g.cells.Boost[e.Start():e.End()] {
+		order[flying], order[resting] = int32(place), int32(place)
+		flies := one(boost > 1)
+		flying, resting = flying+flies, resting-1+flies
 	}
-	if g.pushCrowd(e, order[:count], s) == 0 {
+	if g.pushCrowd(e, order[:flying], s) == 0 {
 		return
 	}
-	count = 0
-	for place := range boost {
-		if boost[place] <= 1 && (x[place] != wasX[place] || y[place] != wasY[place]) {
-			order[count] = int32(place)
-			count++
-		}
+	pushed, wasX, wasY := 0, s.stage.X, s.stage.Y
+	still := order[resting+1:]
+	for _, place := range still {
+		still[pushed] = place
+		pushed += one(x[place] != wasX[place]) | one(y[place] != wasY[place])
 	}
-	g.pushCrowd(e, order[:count], s)
+	slices.Reverse(still[:pushed])
+	g.pushCrowd(e, still[:pushed], s)
 }
 
 // pushCrowd gives the cells at these places a turn for each row of tiles near them.
 func (g *Game) pushCrowd(c *crowd, places []int32, s *scratch) (met int) {
 	x, y, r := g.run(&c.Block)
-	start := int32(c.Start())
-	budget := pushBudget / 2
-	s.turns = s.turns[:0]
+	turns := s.turns[:0]
 	for _, place := range places {
 		if isGone(r[place]) {
 			continue
@@ -108,16 +116,20 @@ func (g *Game) pushCrowd(c *crowd, places []int32, s *scratch) (met int) {
 				from = min(max(from, place-maxCrowdRun/2), to-maxCrowdRun)
 				to = from + maxCrowdRun
 			}
-			if to-from > 1 || to-from == 1 && from != place {
-				s.turns = append(s.turns, asm.Turn{Self: start + place, From: start + from, To: start + to})
-			}
-		}
-		if len(s.turns) >= turnsPerCheck {
-			met += g.push(s.turns, budget-met)
-			s.turns = s.turns[:0]
+			turns = append(turns, asm.Turn{Self: place, From: from, To: to})
+			turns = turns[:len(turns)-one(to-from == int32(one(uint32(place-from) < uint32(to-from))))] // Not if it is alone.
 		}
 	}
-	met += g.push(s.turns, budget-met)
+	s.turns = turns
+	// Far parts of the map take turns in rotation, so that they can run side by side.
+	s.mixed = s.mixed[:0]
+	part := (len(turns) + lanes - 1) / lanes
+	for first := range part {
+		for i := first; i < len(turns); i += part {
+			s.mixed = append(s.mixed, turns[i])
+		}
+	}
+	met = asm.Separate(g.cells.X[c.Start():], g.cells.Y[c.Start():], s.stage.R, s.mixed, meetingsFor(4*len(turns)))
 	g.contacts += met
 	return met
 }

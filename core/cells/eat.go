@@ -28,7 +28,7 @@ func (g *Game) eat() {
 		share := mealsPerCell*p.Len() + mealsPerPlayer
 		p.meals, room = room[:share:share], room[share:]
 	}
-	g.forPlayers((*Game).listMeals, nil)
+	g.forTeams((*Game).listMeals, nil)
 	s := g.ownScratch()
 	for _, p := range g.playing {
 		if len(p.meals) == cap(p.meals) {
@@ -42,8 +42,14 @@ func (g *Game) eat() {
 	}
 }
 
-// listMeals cuts p.meals down to pairs of a cell's place and its food's tag, or leaves it full.
-func (g *Game) listMeals(p *player, s *scratch) {
+func (g *Game) listMeals(team []*player, s *scratch) {
+	for _, p := range team {
+		g.listMealsOf(p, s)
+	}
+}
+
+// listMealsOf cuts p.meals down to pairs of a cell's place and its food's tag, or leaves it full.
+func (g *Game) listMealsOf(p *player, s *scratch) {
 	if p.Len() == 0 {
 		p.meals = p.meals[:0]
 		return
@@ -107,7 +113,7 @@ func (g *Game) canEat(eater, food int) bool {
 // serve lets p's cell i eat the tagged food, and reports whether it did.
 func (g *Game) serve(p *player, i int, tag int32) bool {
 	c := g.cells
-	if isGone(c.R[i]) || asm.Buried(g.reach[i]) {
+	if isGone(c.R[i]) || c.Tag[i]&tagBuried != 0 {
 		return false
 	}
 	p.contacts++
@@ -126,7 +132,7 @@ func (g *Game) serve(p *player, i int, tag int32) bool {
 		prey = g.playing[group-firstPlayerGroup]
 		food += prey.Start()
 	}
-	if !g.canEat(i, food) || prey != nil && asm.Buried(g.reach[food]) {
+	if !g.canEat(i, food) || prey != nil && c.Tag[food]&tagBuried != 0 {
 		return false
 	}
 	g.swallow(i, food)

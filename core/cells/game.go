@@ -23,10 +23,8 @@ type Game struct {
 	nowMs, dtMs float64
 	motion      asm.TickRules
 
-	ids   *pool.IDs
-	cells *pool.Cells
-	// reach is each cell's radius as asm.Separate wants it, during a step.
-	reach         []float32
+	ids           *pool.IDs
+	cells         *pool.Cells
 	viruses       pool.Block
 	ejected, dead crowd
 	pellets       pellets
@@ -57,7 +55,6 @@ func newGame(config core.Config) *Game {
 	g.ids = pool.NewIDs(pool.MaxSlots)
 	players := halves * (g.Seats + g.Bots)
 	g.cells = pool.NewCells(g.ids, players+firstPlayerGroup)
-	g.reach = make([]float32, len(g.cells.X))
 	g.pellets = newPellets(g.area, g.PelletCount)
 	g.ejected.tiles.Reserve(roomyCrowd)
 	g.dead.tiles.Reserve(roomyCrowd)

@@ -18,12 +18,11 @@ const (
 	// maxDecay is the most of its radius that a cell loses in a step.
 	maxDecay = 0.5
 
-	// A pile of n cells has n² contacts. So each group of cells has a share of
-	// pushBudget in a step, and at least minPushesPerCell. Past that, a cell meets
-	// only the next thinnedTurn cells, and the pile spreads over more steps.
-	pushBudget       = 600_000
-	minPushesPerCell = 12
-	thinnedTurn      = 3
+	// A pile of n cells has n² contacts. So a turn pushes at most asm.MaxMeetings
+	// cells, and fewer in a step with so many turns that pushBudget would not
+	// cover them, down to minMeetings. The pile then spreads over more steps.
+	pushBudget  = 1_500_000
+	minMeetings = 4
 	// maxCrowdRun is how many cells of one row of the map an ejected or dead cell looks at.
-	maxCrowdRun = 512
+	maxCrowdRun = 256
 )

@@ -31,15 +31,17 @@ func (g *Game) moveAndPush() {
 	g.listPlayers()
 	g.tick(&g.viruses, &g.motion)
 	g.tick(&g.dead.Block, &g.motion)
-	g.forPlayers((*Game).movePlayer, (*Game).moveEjected)
+	g.formTeams()
+	g.forTeams((*Game).moveTeam, (*Game).moveEjected)
 	s := g.ownScratch()
-	for _, p := range g.playing {
+	for i, p := range g.playing {
 		switch {
 		case p.doomed:
 			g.abandonCells(p)
 		case p.interrupted:
 			g.burst(p)
-			g.resolveOwn(p, s)
+			p.interrupted = false
+			g.resolveOwn(g.playing[i:i+1], s)
 		}
 	}
 	g.sortCrowd(&g.dead, g.DeadMs, s)
@@ -66,7 +68,14 @@ func (g *Game) moveEjected(s *scratch) {
 	g.sortCrowd(&g.ejected, lifeMs, s)
 }
 
-func (g *Game) movePlayer(p *player, s *scratch) {
+func (g *Game) moveTeam(team []*player, s *scratch) {
+	for _, p := range team {
+		g.movePlayer(p)
+	}
+	g.resolveOwn(team, s)
+}
+
+func (g *Game) movePlayer(p *player) {
 	p.turn = turn{}
 	rules := g.motion
 	haste := max(1, (p.score-massOf(g.DecayAbove))*decayPerScore*g.DynamicDecay)
@@ -78,9 +87,6 @@ func (g *Game) movePlayer(p *player, s *scratch) {
 	c, from, to := g.cells, p.Start(), vectorEnd(&p.Block)
 	asm.Steer(c.X[from:to], c.Y[from:to], c.R[from:to], p.aimX, p.aimY, speedAtSizeOne*g.Speed*rules.Dt, speedPower)
 	p.interrupted = p.doomed || g.BurstSize > 0 && g.markOutgrown(p)
-	if !p.interrupted {
-		g.resolveOwn(p, s)
-	}
 }
 
 // abandonCells turns a player's cells into dead cells.

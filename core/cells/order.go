@@ -7,7 +7,17 @@ import (
 	"github.com/morula-engine/morula/pool"
 )
 
-func resize[T any](list []T, n int) []T { return slices.Grow(list[:0], n)[:n] }
+func growTo[T any](list []T, n int) []T { return slices.Grow(list, n-len(list))[:n] }
+
+func resize[T any](list []T, n int) []T { return growTo(list[:0], n) }
+
+// one turns a test into arithmetic, which keeps unpredictable branches out of a loop.
+func one(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
+}
 
 // turnKey sorts by falling radius, then by falling boost (its top 17 bits), then by place.
 func turnKey(r, boost float32, place int) uint64 {
@@ -25,10 +35,7 @@ func (g *Game) sortForTurns(p *player, s *scratch) {
 	for place := range r {
 		key := turnKey(r[place], boost[place], place)
 		kept[k], misplaced[m] = key, key
-		inOrder := 0
-		if key >= last {
-			inOrder = 1
-		}
+		inOrder := one(key >= last)
 		k, m, last = k+inOrder, m+1-inOrder, max(last, key)
 	}
 	if m == 0 {
@@ -41,10 +48,7 @@ func (g *Game) sortForTurns(p *player, s *scratch) {
 	k, m = 0, 0
 	for i := range order {
 		a, b := kept[k], misplaced[m]
-		takeKept := 0
-		if a < b {
-			takeKept = 1
-		}
+		takeKept := one(a < b)
 		order[i] = int32(uint16(min(a, b)))
 		k, m = k+takeKept, m+1-takeKept
 	}

@@ -1,132 +1,124 @@
 package cells
 
 import (
+	"math"
+
 	"github.com/morula-engine/morula/asm"
-	"github.com/morula-engine/morula/core"
 )
 
-const (
-	mergeMsPerRadius = 25
-	// turnsPerCheck is how many turns are taken between looks at the budget.
-	turnsPerCheck = 64
-)
+// part is where a player's cells lie in the stage. Its turns have the same numbers.
+type part struct{ from, to int }
 
-// resolveOwn lets a player's cells push each other, and then merge.
-func (g *Game) resolveOwn(p *player, s *scratch) {
-	if p.Len() == 1 {
-		g.reach[p.Start()] = 0
-	} else {
-		g.sortForTurns(p, s)
-		if g.listTurns(p, s) {
-			p.contacts = g.push(s.turns, pushShare(p.Len(), g.playerCells))
+// resolveOwn lets each player's cells push each other, and then merge. Pushes
+// happen on a stage that holds just the cells that are old enough.
+func (g *Game) resolveOwn(team []*player, s *scratch) {
+	var parts [lanes]part
+	staged := 0
+	for i, p := range team {
+		if p.Len() > 1 && !p.interrupted {
+			g.sortForTurns(p, s)
+			parts[i] = g.stage(p, s, staged)
+			staged = parts[i].to
 		}
-		if s.found.Len() > 1 {
+	}
+	if staged > 0 {
+		s.stage.Truncate(staged + asm.TurnSlack)
+		team[0].contacts = asm.Separate(s.stage.X, s.stage.Y, s.stage.R, interleave(s, parts[:len(team)], staged), meetingsFor(g.playerCells))
+	}
+	for i, p := range team {
+		if p.interrupted {
+			continue
+		}
+		g.unstage(p, s, parts[i])
+		x, y, r := g.run(&p.Block)
+		p.biggest, p.smallest = r[0], r[len(r)-1]
+		if len(r) > 1 {
 			g.merge(p, s)
 		}
-	}
-	x, y, r := g.run(&p.Block)
-	p.box, p.biggest, p.smallest = asm.Bounds(x, y, r), max(p.biggest, r[0]), r[len(r)-1]
-	if isGone(p.smallest) {
-		p.smallest = 0
+		p.box = asm.Bounds(x, y, r)
 	}
 }
 
-// mergeAge returns the age that a cell must pass to merge: the larger of least and perRadius × r.
-func (g *Game) mergeAge(p *player) (least, perRadius float32) {
-	scale, timeMs := g.scale(p.score), float32(1000*g.MergeSeconds)
-	switch {
-	case g.MergeSeconds == 0:
-		return g.NoMergeMs, 0
-	case g.MergeBySize:
-		return timeMs / scale, mergeMsPerRadius * g.MergeIncrease / scale
-	}
-	return (timeMs + g.MergeIncrease) / scale, 0
-}
+// meetingsFor is how many cells each of so many turns may push.
+func meetingsFor(turns int) int { return max(minMeetings, pushBudget/max(turns, 1)) }
 
-// listTurns fills s.turns with the cells that are old enough to push, and the
-// tags of s.found with those that may merge. It reports whether any pair can push.
-func (g *Game) listTurns(p *player, s *scratch) bool {
-	start, end := int32(p.Start()), int32(p.End())
-	radii, ages, reach := g.cells.R[start:end], g.cells.Age[start:end], g.reach[start:end]
+// stage copies the cells that push to the stage, from index at, and gives each a turn.
+// The part is empty if no pair can push.
+func (g *Game) stage(p *player, s *scratch, at int) part {
+	x, y, radii := g.run(&p.Block)
+	ages, n := g.cells.Age[p.Start():p.End()], len(radii)
+	s.stage.Truncate(at)
+	s.stage.Reserve(n + asm.TurnSlack)
+	s.turns = growTo(s.turns[:at], at+n)
+	toX, toY, reach, places, turns := s.stage.X[at:][:n], s.stage.Y[at:][:n], s.stage.R[at:][:n], s.stage.Tag[at:][:n], s.turns[at:][:n]
+	count := 0
+	for place, age := range ages {
+		places[count] = int32(place)
+		count += one(age > g.NoPushMs)
+	}
 	least, perRadius := g.mergeAge(p)
-	s.found.Truncate(0)
-	s.found.Reserve(len(radii))
-	turns, soft := resize(s.turns, len(radii)), s.found.Tag[:len(radii)]
-	var turnCount, softCount, firmCount int
+	allSoft := uint32(1)
 	// A turn covers all that are no bigger, so it starts at the first cell of the same size.
-	from, size := start, radii[0]
-	for place, r := range radii {
-		self, age := start+int32(place), ages[place]
-		if r != size {
-			from, size = self, r
+	from, size := 0, uint32(0)
+	for i, place := range places[:count] {
+		r, age := radii[place], ages[place]
+		bits, soft := math.Float32bits(r), uint32(mayMerge(age, r, least, perRadius))
+		toX[i], toY[i], reach[i] = x[place], y[place], math.Float32frombits(bits|soft<<31)
+		allSoft &= soft
+		if bits != size {
+			from = i
 		}
-		mayMerge := age > least && age > perRadius*r
-		if mayMerge {
-			soft[softCount] = self
-			softCount++
-			r = -r
-		}
-		if age <= g.NoPushMs {
-			reach[place] = notANumber()
-			continue
-		}
-		if !mayMerge {
-			firmCount++
-		}
-		reach[place] = r
-		turns[turnCount] = asm.Turn{Self: self, From: max(from, self-asm.MaxTurn/2)}
-		turnCount++
+		size = bits
+		turns[i] = asm.Turn{Self: int32(at + i), From: int32(at + from), To: int32(at + count)}
 	}
-	s.turns = turns[:turnCount]
-	s.found.Truncate(softCount)
-	for i := range s.turns {
-		turns[i].To = min(turns[turnCount-1].Self+1, turns[i].From+asm.MaxTurn)
+	if count < 2 || allSoft != 0 {
+		return part{at, at}
 	}
-	return firmCount > 0 && turnCount > 1
+	if count > asm.MaxTurn {
+		for i := range turns[:count] {
+			t := &turns[i]
+			t.From = max(t.From, t.Self-asm.MaxTurn/2)
+			t.To = min(t.To, t.From+asm.MaxTurn)
+		}
+	}
+	return part{at, at + count}
 }
 
-// pushShare is the budget of a group of cells, out of so many that push.
-func pushShare(cells, outOf int) int { return cells * max(minPushesPerCell, pushBudget/outOf) }
-
-// push takes the turns, and returns how many pairs met. It thins those that are past the budget.
-func (g *Game) push(turns []asm.Turn, budget int) (met int) {
-	for len(turns) > 0 {
-		batch := turns[:min(len(turns), turnsPerCheck)]
-		if met > budget {
-			for i, t := range batch {
-				from := min(max(t.From, t.Self+1), t.To)
-				batch[i].From, batch[i].To = from, min(t.To, from+thinnedTurn)
+// interleave lists every part's first turn, then every second, and so on.
+func interleave(s *scratch, parts []part, total int) []asm.Turn {
+	s.mixed = resize(s.mixed, total)
+	turns, mixed := s.turns[:total], s.mixed
+	var room [lanes]part
+	left := append(room[:0], parts...)
+	for done, n := 0, 0; n < total; {
+		rounds, going := total, left[:0]
+		for _, p := range left {
+			if turnsLeft := p.to - p.from - done; turnsLeft > 0 {
+				rounds, going = min(rounds, turnsLeft), append(going, p)
 			}
 		}
-		met += asm.Separate(g.cells.X, g.cells.Y, g.reach, batch)
-		turns = turns[len(batch):]
+		left = going
+		for lane, p := range left {
+			at := n + lane
+			for _, t := range turns[p.from+done:][:rounds] {
+				mixed[at] = t
+				at += len(left)
+			}
+		}
+		done, n = done+rounds, n+rounds*len(left)
 	}
-	return met
+	return mixed
 }
 
-// merge lets the cells that listTurns found eat each other. A cell that is eaten
-// keeps its slot, and its eater's id in its tag, until settlePlayers.
-func (g *Game) merge(p *player, s *scratch) {
-	c, soft := g.cells, &s.found
-	for k, i := range soft.Tag {
-		soft.X[k], soft.Y[k], soft.R[k] = c.X[i], c.Y[i], c.R[i]
-		if asm.Buried(g.reach[i]) {
-			soft.R[k] = notANumber()
+func (g *Game) unstage(p *player, s *scratch, at part) {
+	x, y, _ := g.run(&p.Block)
+	places := s.stage.Tag[at.from:at.to]
+	fromX, fromY, reach := s.stage.X[at.from:][:len(places)], s.stage.Y[at.from:][:len(places)], s.stage.R[at.from:][:len(places)]
+	for i, place := range places {
+		x[place], y[place] = fromX[i], fromY[i]
+		if asm.Buried(reach[i]) {
+			g.cells.Tag[p.Start()+int(place)] |= tagBuried
+			p.buried = true
 		}
-	}
-	for k, i := range soft.Tag {
-		if isGone(soft.R[k]) {
-			continue
-		}
-		// The block is sorted, so the cells that are no bigger come after.
-		next := k + 1
-		count := asm.Cover(s.pairs, soft.X[k:next], soft.Y[k:], soft.R[k:], soft.X[next:], soft.Y[next:], soft.R[next:], 0, 1/g.EatOverlap)
-		for _, pair := range s.pairs[:count] {
-			food := soft.Tag[next+int(pair.B)]
-			c.R[i] = core.Length(c.R[i], c.R[food])
-			c.R[food], c.Tag[food], soft.R[next+int(pair.B)] = notANumber(), uint32(c.ID[i]), notANumber()
-			p.lostCells, p.biggest = true, max(p.biggest, c.R[i])
-		}
-		p.contacts += count
 	}
 }

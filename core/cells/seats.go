@@ -71,8 +71,10 @@ type player struct {
 // turn is what one phase of a step leaves for a later one.
 type turn struct {
 	// interrupted says that the player needs slots before its cells can push.
-	interrupted       bool
-	lostCells         bool
+	interrupted bool
+	lostCells   bool
+	// buried says that some of the cells' tags have tagBuried.
+	buried            bool
 	biggest, smallest float32
 	meals             []asm.Pair
 	contacts          int

@@ -13,7 +13,7 @@ func (g *Game) settlePlayers() {
 			g.releaseMerged(p)
 		}
 	}
-	g.forPlayers((*Game).settle, nil)
+	g.forTeams((*Game).settle, nil)
 	for _, p := range g.playing {
 		if p.Len() == 0 {
 			g.endPlayer(p)
@@ -40,14 +40,21 @@ func (g *Game) releaseMerged(p *player) {
 	}
 }
 
-func (g *Game) settle(p *player, s *scratch) {
-	if p.lostCells {
-		g.dropGone(&p.Block, s)
+func (g *Game) settle(team []*player, s *scratch) {
+	for _, p := range team {
+		if p.lostCells {
+			g.dropGone(&p.Block, s)
+		}
+		if p.buried {
+			for i := p.Start(); i < p.End(); i++ {
+				g.cells.Tag[i] &^= tagBuried
+			}
+		}
+		if p.lock.on {
+			g.projectOnLine(p)
+		}
+		g.measure(p)
 	}
-	if p.lock.on {
-		g.projectOnLine(p)
-	}
-	g.measure(p)
 }
 
 func (g *Game) measure(p *player) {

@@ -7,10 +7,11 @@ import (
 	"github.com/morula-engine/morula/core"
 )
 
-// A player cell's tag is its number in order of birth, above one flag.
+// A player cell's tag is its number in order of birth, above two flags.
 const (
 	tagOutgrown = 1 // It has been above PLAYER_AUTOSPLIT_SIZE.
-	tagBirth    = 2
+	tagBuried   = 2 // It lay wholly inside a sibling, and takes no further part in this step.
+	tagBirth    = 4
 )
 
 func (g *Game) addPlayerCell(p *player, x, y, r float32) int {
