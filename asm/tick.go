@@ -23,9 +23,12 @@ type TickRules struct {
 // Tick ages, flies, shrinks and walls in the circles from index from up to to.
 // It is quickest on a multiple of 8.
 func Tick(f *Flight, from, to int, rules *TickRules) {
+	if from >= to {
+		return
+	}
+	last := to - 1
+	_, _, _, _, _, _, _, _ = f.X[from], f.X[last], f.Y[last], f.R[last], f.Age[last], f.DirX[last], f.DirY[last], f.Boost[last]
 	if whole := (to - from) &^ (lanes - 1); whole > 0 && active != pureGo {
-		last := to - 1
-		_, _, _, _, _, _, _, _ = f.X[from], f.X[last], f.Y[last], f.R[last], f.Age[last], f.DirX[last], f.DirY[last], f.Boost[last]
 		if active == vector {
 			tickVector(f, from, from+whole, rules)
 		} else {

@@ -15,6 +15,7 @@ type palette string
 const (
 	whole   palette = "whole"   // Many ties, and sums and products that float32 holds exactly.
 	smooth  palette = "smooth"  // Every operation rounds.
+	remote  palette = "remote"  // So far from 0 that places keep few bits of their fractions.
 	awkward palette = "awkward" // Whole numbers among NaN, zeros, infinities, and tiny and huge values.
 )
 
@@ -25,6 +26,8 @@ type trial struct {
 	n       int
 	palette palette
 	seed    uint64
+	// reference marks the first run, on the Go twin, whose results the others must give.
+	reference bool
 
 	memory  *[][]byte
 	buffers int
@@ -47,20 +50,22 @@ func (c trial) run(kernel func(*trial)) *trial {
 // and to panicking on a short column.
 func checkKernel(t *testing.T, kernel func(*trial)) {
 	defer func(was backend) { active = was }(active)
-	lengths := []int{95, 96, 97, 255, 256, 257, 1000, MaxTurn - 1, MaxTurn}
+	lengths := []int{95, 96, 97, 127, 128, 129, 255, 256, 257, 1000}
+	if !testing.Short() {
+		lengths = append(lengths, MaxTurn-1, MaxTurn)
+	}
 	for n := range 70 {
 		lengths = append(lengths, n)
 	}
 	var memory [][]byte
 	for _, n := range lengths {
-		for seed, p := range []palette{whole, whole, smooth, smooth, awkward, awkward, awkward, awkward} {
-			var want []uint32
+		for seed, p := range []palette{whole, whole, smooth, smooth, awkward, awkward, awkward, awkward, remote} {
+			c := trial{T: t, n: n, palette: p, seed: uint64(seed), reference: true, memory: &memory}
+			active = pureGo
+			want := c.run(kernel).results
+			c.reference = false
 			for _, active = range available() {
-				c := trial{T: t, n: n, palette: p, seed: uint64(seed), memory: &memory}.run(kernel)
-				if active == pureGo {
-					want = c.results
-				}
-				c.expectResults(want)
+				c.run(kernel).expectResults(want)
 			}
 		}
 	}
@@ -117,7 +122,10 @@ func required[T any](c *trial, entries []T) []T {
 
 func (c *trial) number(low, high float32) float32 {
 	v := low + (high-low)*c.Float32()
-	if c.palette == smooth {
+	if c.palette == remote && low < 0 {
+		v -= float32(int64(1) << (16 + c.n%16))
+	}
+	if c.palette == smooth || c.palette == remote {
 		return v
 	}
 	if c.palette == awkward && c.IntN(4+12*int(c.seed/2%2)) == 0 {
