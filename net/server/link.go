@@ -17,6 +17,8 @@ type link struct {
 	server *Server
 	conn   *ws.Conn
 	peer   *udp.Peer // Nil unless the client plays over UDP.
+	// dialect is nil unless the client speaks an Ogar server's protocol.
+	dialect *dialect
 	// text says that the hello came as JSON.
 	text       atomic.Bool
 	maxBacklog atomic.Int64
@@ -46,6 +48,19 @@ func (l *link) Tell(message *room.Message) {
 	l.told = append(l.told, message)
 }
 
+// Poll reads the client's inputs on the room's goroutine, but leaves a pong to be timed as it arrives.
+func (l *link) Poll() {
+	if l.dialect == nil && !l.pings.awaited.Load() {
+		l.conn.Poll(isQuick)
+	}
+}
+
+// isQuick picks the messages that a session deals with at once, and without the room.
+func isQuick(m ws.Message) bool {
+	op := wire.OpOf(m.Data)
+	return !m.Text && (op == wire.OpInputs || op == wire.OpPong)
+}
+
 func (l *link) Show(u *room.Update) {
 	if l.conn.Congested() {
 		l.server.traffic.skippedUpdates.Inc()
@@ -53,6 +68,10 @@ func (l *link) Show(u *room.Update) {
 	}
 	l.server.traffic.updates.Inc()
 	out := l.gather()
+	if l.dialect != nil {
+		l.dialect.show(out, u)
+		return
+	}
 	l.addState(out, u)
 	if u.LeaderboardDue {
 		out.addScratch(u.AppendLeaderboard(out.scratch, u.Player))
@@ -66,11 +85,15 @@ func (l *link) Show(u *room.Update) {
 }
 
 func (l *link) Flush(now time.Time) {
+	if l.out == nil {
+		l.conn.Listen() // With nothing to show, there may be no steps to poll.
+	}
 	behind := l.out == nil && l.conn.Congested()
 	out := l.gather()
 	if !behind {
 		l.behindSince, l.backlog = now, 0
-		if stamp, due := l.pings.next(now); due {
+		if stamp, due := l.pings.next(now); due && l.dialect == nil {
+			l.conn.Listen()
 			out.addScratch(wire.AppendPing(out.scratch, stamp))
 		}
 	} else {
@@ -91,7 +114,9 @@ func (l *link) gather() *outgoing {
 		l.out = l.server.batches.get()
 	}
 	for _, message := range l.told {
-		if payload, err := message.Encoded(l.form()); err != nil {
+		if l.dialect != nil {
+			l.dialect.tell(l.out, message.Body)
+		} else if payload, err := message.Encoded(l.form()); err != nil {
 			l.server.log.Error("a control message could not be encoded", "error", err)
 		} else {
 			l.out.Add(ws.Message{Text: l.text.Load(), Data: payload})
@@ -106,7 +131,9 @@ func (l *link) Close(goodbye *control.Problem) {
 	if !l.goodbye.CompareAndSwap(nil, goodbye) {
 		return
 	}
-	if payload, err := l.form().Marshal(&control.ServerMessage{Body: &control.ServerMessage_Goodbye{Goodbye: goodbye}}); err == nil {
+	if l.dialect != nil {
+		l.dialect.farewell(l.conn, goodbye)
+	} else if payload, err := l.form().Marshal(&control.ServerMessage{Body: &control.ServerMessage_Goodbye{Goodbye: goodbye}}); err == nil {
 		_ = l.conn.Send(ws.Message{Text: l.text.Load(), Data: payload}) // The close frame has the reason too.
 	}
 	code := ws.CodeNormal
