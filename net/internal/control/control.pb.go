@@ -34,6 +34,12 @@ const (
 	Notice_NOTICE_JOINED    Notice = 2
 	Notice_NOTICE_LEFT      Notice = 3
 	Notice_NOTICE_RESTARTED Notice = 4
+	// The server takes no new players, and will stop.
+	Notice_NOTICE_DRAINING Notice = 5
+	Notice_NOTICE_PAUSED   Notice = 6
+	Notice_NOTICE_UNPAUSED Notice = 7
+	// The operator started the world afresh.
+	Notice_NOTICE_NEW_WORLD Notice = 8
 )
 
 // Enum value maps for Notice.
@@ -44,6 +50,10 @@ var (
 		2: "NOTICE_JOINED",
 		3: "NOTICE_LEFT",
 		4: "NOTICE_RESTARTED",
+		5: "NOTICE_DRAINING",
+		6: "NOTICE_PAUSED",
+		7: "NOTICE_UNPAUSED",
+		8: "NOTICE_NEW_WORLD",
 	}
 	Notice_value = map[string]int32{
 		"NOTICE_NONE":      0,
@@ -51,6 +61,10 @@ var (
 		"NOTICE_JOINED":    2,
 		"NOTICE_LEFT":      3,
 		"NOTICE_RESTARTED": 4,
+		"NOTICE_DRAINING":  5,
+		"NOTICE_PAUSED":    6,
+		"NOTICE_UNPAUSED":  7,
+		"NOTICE_NEW_WORLD": 8,
 	}
 )
 
@@ -163,6 +177,15 @@ const (
 	Reason_REASON_NOT_ALLOWED   Reason = 17
 	// The connection broke. It is only ever counted, not sent.
 	Reason_REASON_DROPPED Reason = 18
+	Reason_REASON_KICKED  Reason = 19
+	Reason_REASON_BANNED  Reason = 20
+	// Too many players have the client's address, or its pass.
+	Reason_REASON_CROWDED        Reason = 21
+	Reason_REASON_JOINS_TOO_FAST Reason = 22
+	// The proof of work or the pass is missing or wrong.
+	Reason_REASON_TICKET   Reason = 23
+	Reason_REASON_MUTED    Reason = 24
+	Reason_REASON_FILTERED Reason = 25
 )
 
 // Enum value maps for Reason.
@@ -187,27 +210,41 @@ var (
 		16: "REASON_CHAT_TOO_FAST",
 		17: "REASON_NOT_ALLOWED",
 		18: "REASON_DROPPED",
+		19: "REASON_KICKED",
+		20: "REASON_BANNED",
+		21: "REASON_CROWDED",
+		22: "REASON_JOINS_TOO_FAST",
+		23: "REASON_TICKET",
+		24: "REASON_MUTED",
+		25: "REASON_FILTERED",
 	}
 	Reason_value = map[string]int32{
-		"REASON_UNKNOWN":       0,
-		"REASON_VERSION":       1,
-		"REASON_NO_SUCH_ROOM":  2,
-		"REASON_FULL":          3,
-		"REASON_IN_PROGRESS":   4,
-		"REASON_BAD_TOKEN":     5,
-		"REASON_MALFORMED":     6,
-		"REASON_TOO_BIG":       7,
-		"REASON_FLOOD":         8,
-		"REASON_TOO_SLOW":      9,
-		"REASON_IDLE":          10,
-		"REASON_REPLACED":      11,
-		"REASON_LEFT":          12,
-		"REASON_RETURNED":      13,
-		"REASON_ROOM_FAILED":   14,
-		"REASON_SHUTDOWN":      15,
-		"REASON_CHAT_TOO_FAST": 16,
-		"REASON_NOT_ALLOWED":   17,
-		"REASON_DROPPED":       18,
+		"REASON_UNKNOWN":        0,
+		"REASON_VERSION":        1,
+		"REASON_NO_SUCH_ROOM":   2,
+		"REASON_FULL":           3,
+		"REASON_IN_PROGRESS":    4,
+		"REASON_BAD_TOKEN":      5,
+		"REASON_MALFORMED":      6,
+		"REASON_TOO_BIG":        7,
+		"REASON_FLOOD":          8,
+		"REASON_TOO_SLOW":       9,
+		"REASON_IDLE":           10,
+		"REASON_REPLACED":       11,
+		"REASON_LEFT":           12,
+		"REASON_RETURNED":       13,
+		"REASON_ROOM_FAILED":    14,
+		"REASON_SHUTDOWN":       15,
+		"REASON_CHAT_TOO_FAST":  16,
+		"REASON_NOT_ALLOWED":    17,
+		"REASON_DROPPED":        18,
+		"REASON_KICKED":         19,
+		"REASON_BANNED":         20,
+		"REASON_CROWDED":        21,
+		"REASON_JOINS_TOO_FAST": 22,
+		"REASON_TICKET":         23,
+		"REASON_MUTED":          24,
+		"REASON_FILTERED":       25,
 	}
 )
 
@@ -250,6 +287,7 @@ type ClientMessage struct {
 	//	*ClientMessage_Start
 	//	*ClientMessage_End
 	//	*ClientMessage_Leave
+	//	*ClientMessage_Proof
 	Body          isClientMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -355,6 +393,15 @@ func (x *ClientMessage) GetLeave() *Empty {
 	return nil
 }
 
+func (x *ClientMessage) GetProof() uint32 {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_Proof); ok {
+			return x.Proof
+		}
+	}
+	return 0
+}
+
 type isClientMessage_Body interface {
 	isClientMessage_Body()
 }
@@ -369,6 +416,7 @@ type ClientMessage_Profile struct {
 }
 
 type ClientMessage_Chat struct {
+	// A line that starts with a slash is a command, which nobody else sees.
 	Chat string `protobuf:"bytes,3,opt,name=chat,proto3,oneof"`
 }
 
@@ -392,6 +440,11 @@ type ClientMessage_Leave struct {
 	Leave *Empty `protobuf:"bytes,7,opt,name=leave,proto3,oneof"`
 }
 
+type ClientMessage_Proof struct {
+	// Answers a challenge.
+	Proof uint32 `protobuf:"varint,8,opt,name=proof,proto3,oneof"`
+}
+
 func (*ClientMessage_Hello) isClientMessage_Body() {}
 
 func (*ClientMessage_Profile) isClientMessage_Body() {}
@@ -406,7 +459,9 @@ func (*ClientMessage_End) isClientMessage_Body() {}
 
 func (*ClientMessage_Leave) isClientMessage_Body() {}
 
-// ServerMessage is anything that the server says. The first is a welcome or a goodbye.
+func (*ClientMessage_Proof) isClientMessage_Body() {}
+
+// ServerMessage is anything that the server says. The first, but for a challenge, is a welcome or a goodbye.
 type ServerMessage struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Types that are valid to be assigned to Body:
@@ -419,6 +474,8 @@ type ServerMessage struct {
 	//	*ServerMessage_Directory
 	//	*ServerMessage_Refusal
 	//	*ServerMessage_Goodbye
+	//	*ServerMessage_Challenge
+	//	*ServerMessage_Settings
 	Body          isServerMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -533,6 +590,24 @@ func (x *ServerMessage) GetGoodbye() *Problem {
 	return nil
 }
 
+func (x *ServerMessage) GetChallenge() *Challenge {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Challenge); ok {
+			return x.Challenge
+		}
+	}
+	return nil
+}
+
+func (x *ServerMessage) GetSettings() *structpb.Struct {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Settings); ok {
+			return x.Settings
+		}
+	}
+	return nil
+}
+
 type isServerMessage_Body interface {
 	isServerMessage_Body()
 }
@@ -572,6 +647,15 @@ type ServerMessage_Goodbye struct {
 	Goodbye *Problem `protobuf:"bytes,8,opt,name=goodbye,proto3,oneof"`
 }
 
+type ServerMessage_Challenge struct {
+	Challenge *Challenge `protobuf:"bytes,9,opt,name=challenge,proto3,oneof"`
+}
+
+type ServerMessage_Settings struct {
+	// The operator changed the room's settings. These replace the welcome's.
+	Settings *structpb.Struct `protobuf:"bytes,10,opt,name=settings,proto3,oneof"`
+}
+
 func (*ServerMessage_Welcome) isServerMessage_Body() {}
 
 func (*ServerMessage_World) isServerMessage_Body() {}
@@ -588,6 +672,64 @@ func (*ServerMessage_Refusal) isServerMessage_Body() {}
 
 func (*ServerMessage_Goodbye) isServerMessage_Body() {}
 
+func (*ServerMessage_Challenge) isServerMessage_Body() {}
+
+func (*ServerMessage_Settings) isServerMessage_Body() {}
+
+// Challenge asks for proof of work before a welcome: a number such that the SHA-256 of
+// the nonce, followed by that number in four big-endian bytes, starts with so many zero bits.
+type Challenge struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Nonce         []byte                 `protobuf:"bytes,1,opt,name=nonce,proto3" json:"nonce,omitempty"`
+	Bits          uint32                 `protobuf:"varint,2,opt,name=bits,proto3" json:"bits,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Challenge) Reset() {
+	*x = Challenge{}
+	mi := &file_control_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Challenge) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Challenge) ProtoMessage() {}
+
+func (x *Challenge) ProtoReflect() protoreflect.Message {
+	mi := &file_control_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Challenge.ProtoReflect.Descriptor instead.
+func (*Challenge) Descriptor() ([]byte, []int) {
+	return file_control_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Challenge) GetNonce() []byte {
+	if x != nil {
+		return x.Nonce
+	}
+	return nil
+}
+
+func (x *Challenge) GetBits() uint32 {
+	if x != nil {
+		return x.Bits
+	}
+	return 0
+}
+
 type Empty struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -596,7 +738,7 @@ type Empty struct {
 
 func (x *Empty) Reset() {
 	*x = Empty{}
-	mi := &file_control_proto_msgTypes[2]
+	mi := &file_control_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -608,7 +750,7 @@ func (x *Empty) String() string {
 func (*Empty) ProtoMessage() {}
 
 func (x *Empty) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[2]
+	mi := &file_control_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -621,7 +763,7 @@ func (x *Empty) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Empty.ProtoReflect.Descriptor instead.
 func (*Empty) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{2}
+	return file_control_proto_rawDescGZIP(), []int{3}
 }
 
 // Hello asks for a seat. One connection stays in one room. With no destination
@@ -638,6 +780,8 @@ type Hello struct {
 	//	*Hello_WaitingRoom
 	//	*Hello_Resume
 	Destination isHello_Destination `protobuf_oneof:"destination"`
+	// A JWT from the operator's site, if the server wants one.
+	Pass string `protobuf:"bytes,8,opt,name=pass,proto3" json:"pass,omitempty"`
 	// Asks to send inputs and get states in datagrams.
 	Udp           bool `protobuf:"varint,15,opt,name=udp,proto3" json:"udp,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -646,7 +790,7 @@ type Hello struct {
 
 func (x *Hello) Reset() {
 	*x = Hello{}
-	mi := &file_control_proto_msgTypes[3]
+	mi := &file_control_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -658,7 +802,7 @@ func (x *Hello) String() string {
 func (*Hello) ProtoMessage() {}
 
 func (x *Hello) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[3]
+	mi := &file_control_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -671,7 +815,7 @@ func (x *Hello) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hello.ProtoReflect.Descriptor instead.
 func (*Hello) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{3}
+	return file_control_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Hello) GetVersion() uint32 {
@@ -740,6 +884,13 @@ func (x *Hello) GetResume() string {
 	return ""
 }
 
+func (x *Hello) GetPass() string {
+	if x != nil {
+		return x.Pass
+	}
+	return ""
+}
+
 func (x *Hello) GetUdp() bool {
 	if x != nil {
 		return x.Udp
@@ -797,7 +948,7 @@ type NewLobby struct {
 
 func (x *NewLobby) Reset() {
 	*x = NewLobby{}
-	mi := &file_control_proto_msgTypes[4]
+	mi := &file_control_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -809,7 +960,7 @@ func (x *NewLobby) String() string {
 func (*NewLobby) ProtoMessage() {}
 
 func (x *NewLobby) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[4]
+	mi := &file_control_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -822,7 +973,7 @@ func (x *NewLobby) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NewLobby.ProtoReflect.Descriptor instead.
 func (*NewLobby) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{4}
+	return file_control_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *NewLobby) GetLike() string {
@@ -857,7 +1008,7 @@ type Profile struct {
 
 func (x *Profile) Reset() {
 	*x = Profile{}
-	mi := &file_control_proto_msgTypes[5]
+	mi := &file_control_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -869,7 +1020,7 @@ func (x *Profile) String() string {
 func (*Profile) ProtoMessage() {}
 
 func (x *Profile) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[5]
+	mi := &file_control_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -882,7 +1033,7 @@ func (x *Profile) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Profile.ProtoReflect.Descriptor instead.
 func (*Profile) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{5}
+	return file_control_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Profile) GetName() string {
@@ -922,7 +1073,7 @@ type Welcome struct {
 
 func (x *Welcome) Reset() {
 	*x = Welcome{}
-	mi := &file_control_proto_msgTypes[6]
+	mi := &file_control_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -934,7 +1085,7 @@ func (x *Welcome) String() string {
 func (*Welcome) ProtoMessage() {}
 
 func (x *Welcome) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[6]
+	mi := &file_control_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -947,7 +1098,7 @@ func (x *Welcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Welcome.ProtoReflect.Descriptor instead.
 func (*Welcome) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{6}
+	return file_control_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Welcome) GetVersion() uint32 {
@@ -1031,7 +1182,7 @@ type UdpOffer struct {
 
 func (x *UdpOffer) Reset() {
 	*x = UdpOffer{}
-	mi := &file_control_proto_msgTypes[7]
+	mi := &file_control_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1043,7 +1194,7 @@ func (x *UdpOffer) String() string {
 func (*UdpOffer) ProtoMessage() {}
 
 func (x *UdpOffer) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[7]
+	mi := &file_control_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1056,7 +1207,7 @@ func (x *UdpOffer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UdpOffer.ProtoReflect.Descriptor instead.
 func (*UdpOffer) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{7}
+	return file_control_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *UdpOffer) GetPort() uint32 {
@@ -1087,7 +1238,7 @@ type World struct {
 
 func (x *World) Reset() {
 	*x = World{}
-	mi := &file_control_proto_msgTypes[8]
+	mi := &file_control_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1099,7 +1250,7 @@ func (x *World) String() string {
 func (*World) ProtoMessage() {}
 
 func (x *World) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[8]
+	mi := &file_control_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1112,7 +1263,7 @@ func (x *World) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use World.ProtoReflect.Descriptor instead.
 func (*World) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{8}
+	return file_control_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *World) GetPlayer() uint32 {
@@ -1155,7 +1306,7 @@ type Spec struct {
 
 func (x *Spec) Reset() {
 	*x = Spec{}
-	mi := &file_control_proto_msgTypes[9]
+	mi := &file_control_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1167,7 +1318,7 @@ func (x *Spec) String() string {
 func (*Spec) ProtoMessage() {}
 
 func (x *Spec) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[9]
+	mi := &file_control_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1180,7 +1331,7 @@ func (x *Spec) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Spec.ProtoReflect.Descriptor instead.
 func (*Spec) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{9}
+	return file_control_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Spec) GetStepMs() float64 {
@@ -1259,13 +1410,14 @@ type Player struct {
 	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	Skin          string                 `protobuf:"bytes,3,opt,name=skin,proto3" json:"skin,omitempty"`
 	Bot           bool                   `protobuf:"varint,4,opt,name=bot,proto3" json:"bot,omitempty"`
+	Moderator     bool                   `protobuf:"varint,5,opt,name=moderator,proto3" json:"moderator,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Player) Reset() {
 	*x = Player{}
-	mi := &file_control_proto_msgTypes[10]
+	mi := &file_control_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1277,7 +1429,7 @@ func (x *Player) String() string {
 func (*Player) ProtoMessage() {}
 
 func (x *Player) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[10]
+	mi := &file_control_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1290,7 +1442,7 @@ func (x *Player) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Player.ProtoReflect.Descriptor instead.
 func (*Player) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{10}
+	return file_control_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Player) GetId() uint32 {
@@ -1321,6 +1473,13 @@ func (x *Player) GetBot() bool {
 	return false
 }
 
+func (x *Player) GetModerator() bool {
+	if x != nil {
+		return x.Moderator
+	}
+	return false
+}
+
 // Roster changes the world's players. Each one in players replaces all that was known of that id.
 type Roster struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1332,7 +1491,7 @@ type Roster struct {
 
 func (x *Roster) Reset() {
 	*x = Roster{}
-	mi := &file_control_proto_msgTypes[11]
+	mi := &file_control_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1344,7 +1503,7 @@ func (x *Roster) String() string {
 func (*Roster) ProtoMessage() {}
 
 func (x *Roster) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[11]
+	mi := &file_control_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1357,7 +1516,7 @@ func (x *Roster) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Roster.ProtoReflect.Descriptor instead.
 func (*Roster) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{11}
+	return file_control_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Roster) GetPlayers() []*Player {
@@ -1383,15 +1542,17 @@ type Chat struct {
 	// The speaker, or whom the notice is about.
 	Name string `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
 	// For a notice, English words to show if the client has none of its own.
-	Text          string `protobuf:"bytes,4,opt,name=text,proto3" json:"text,omitempty"`
-	Notice        Notice `protobuf:"varint,5,opt,name=notice,proto3,enum=morula.control.Notice" json:"notice,omitempty"`
+	Text   string `protobuf:"bytes,4,opt,name=text,proto3" json:"text,omitempty"`
+	Notice Notice `protobuf:"varint,5,opt,name=notice,proto3,enum=morula.control.Notice" json:"notice,omitempty"`
+	// The speaker has logged in as a moderator.
+	Moderator     bool `protobuf:"varint,6,opt,name=moderator,proto3" json:"moderator,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Chat) Reset() {
 	*x = Chat{}
-	mi := &file_control_proto_msgTypes[12]
+	mi := &file_control_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1403,7 +1564,7 @@ func (x *Chat) String() string {
 func (*Chat) ProtoMessage() {}
 
 func (x *Chat) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[12]
+	mi := &file_control_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1416,7 +1577,7 @@ func (x *Chat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Chat.ProtoReflect.Descriptor instead.
 func (*Chat) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{12}
+	return file_control_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Chat) GetMember() uint32 {
@@ -1454,6 +1615,13 @@ func (x *Chat) GetNotice() Notice {
 	return Notice_NOTICE_NONE
 }
 
+func (x *Chat) GetModerator() bool {
+	if x != nil {
+		return x.Moderator
+	}
+	return false
+}
+
 // Lobby is the whole state of a match room, sent whenever it changes.
 type Lobby struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
@@ -1472,7 +1640,7 @@ type Lobby struct {
 
 func (x *Lobby) Reset() {
 	*x = Lobby{}
-	mi := &file_control_proto_msgTypes[13]
+	mi := &file_control_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1484,7 +1652,7 @@ func (x *Lobby) String() string {
 func (*Lobby) ProtoMessage() {}
 
 func (x *Lobby) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[13]
+	mi := &file_control_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1497,7 +1665,7 @@ func (x *Lobby) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Lobby.ProtoReflect.Descriptor instead.
 func (*Lobby) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{13}
+	return file_control_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Lobby) GetPhase() Phase {
@@ -1557,13 +1725,14 @@ type Member struct {
 	Ready bool                   `protobuf:"varint,4,opt,name=ready,proto3" json:"ready,omitempty"`
 	// The connection dropped, and the seat is held.
 	Away          bool `protobuf:"varint,5,opt,name=away,proto3" json:"away,omitempty"`
+	Moderator     bool `protobuf:"varint,6,opt,name=moderator,proto3" json:"moderator,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Member) Reset() {
 	*x = Member{}
-	mi := &file_control_proto_msgTypes[14]
+	mi := &file_control_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1575,7 +1744,7 @@ func (x *Member) String() string {
 func (*Member) ProtoMessage() {}
 
 func (x *Member) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[14]
+	mi := &file_control_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1588,7 +1757,7 @@ func (x *Member) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Member.ProtoReflect.Descriptor instead.
 func (*Member) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{14}
+	return file_control_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Member) GetId() uint32 {
@@ -1626,6 +1795,13 @@ func (x *Member) GetAway() bool {
 	return false
 }
 
+func (x *Member) GetModerator() bool {
+	if x != nil {
+		return x.Moderator
+	}
+	return false
+}
+
 type Result struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -1638,7 +1814,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_control_proto_msgTypes[15]
+	mi := &file_control_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1650,7 +1826,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[15]
+	mi := &file_control_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1663,7 +1839,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{15}
+	return file_control_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Result) GetName() string {
@@ -1706,7 +1882,7 @@ type Directory struct {
 
 func (x *Directory) Reset() {
 	*x = Directory{}
-	mi := &file_control_proto_msgTypes[16]
+	mi := &file_control_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1718,7 +1894,7 @@ func (x *Directory) String() string {
 func (*Directory) ProtoMessage() {}
 
 func (x *Directory) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[16]
+	mi := &file_control_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1731,7 +1907,7 @@ func (x *Directory) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Directory.ProtoReflect.Descriptor instead.
 func (*Directory) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{16}
+	return file_control_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Directory) GetVersion() uint32 {
@@ -1768,7 +1944,7 @@ type GameInfo struct {
 
 func (x *GameInfo) Reset() {
 	*x = GameInfo{}
-	mi := &file_control_proto_msgTypes[17]
+	mi := &file_control_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1780,7 +1956,7 @@ func (x *GameInfo) String() string {
 func (*GameInfo) ProtoMessage() {}
 
 func (x *GameInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[17]
+	mi := &file_control_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1793,7 +1969,7 @@ func (x *GameInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameInfo.ProtoReflect.Descriptor instead.
 func (*GameInfo) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{17}
+	return file_control_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *GameInfo) GetName() string {
@@ -1844,7 +2020,7 @@ type RoomInfo struct {
 
 func (x *RoomInfo) Reset() {
 	*x = RoomInfo{}
-	mi := &file_control_proto_msgTypes[18]
+	mi := &file_control_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1856,7 +2032,7 @@ func (x *RoomInfo) String() string {
 func (*RoomInfo) ProtoMessage() {}
 
 func (x *RoomInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[18]
+	mi := &file_control_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1869,7 +2045,7 @@ func (x *RoomInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RoomInfo.ProtoReflect.Descriptor instead.
 func (*RoomInfo) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{18}
+	return file_control_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *RoomInfo) GetName() string {
@@ -1953,7 +2129,7 @@ type Problem struct {
 
 func (x *Problem) Reset() {
 	*x = Problem{}
-	mi := &file_control_proto_msgTypes[19]
+	mi := &file_control_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1965,7 +2141,7 @@ func (x *Problem) String() string {
 func (*Problem) ProtoMessage() {}
 
 func (x *Problem) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[19]
+	mi := &file_control_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1978,7 +2154,7 @@ func (x *Problem) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Problem.ProtoReflect.Descriptor instead.
 func (*Problem) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{19}
+	return file_control_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Problem) GetReason() Reason {
@@ -1999,7 +2175,7 @@ var File_control_proto protoreflect.FileDescriptor
 
 const file_control_proto_rawDesc = "" +
 	"\n" +
-	"\rcontrol.proto\x12\x0emorula.control\x1a\x1cgoogle/protobuf/struct.proto\"\xb2\x02\n" +
+	"\rcontrol.proto\x12\x0emorula.control\x1a\x1cgoogle/protobuf/struct.proto\"\xca\x02\n" +
 	"\rClientMessage\x12-\n" +
 	"\x05hello\x18\x01 \x01(\v2\x15.morula.control.HelloH\x00R\x05hello\x123\n" +
 	"\aprofile\x18\x02 \x01(\v2\x17.morula.control.ProfileH\x00R\aprofile\x12\x14\n" +
@@ -2007,8 +2183,9 @@ const file_control_proto_rawDesc = "" +
 	"\x05ready\x18\x04 \x01(\bH\x00R\x05ready\x12-\n" +
 	"\x05start\x18\x05 \x01(\v2\x15.morula.control.EmptyH\x00R\x05start\x12)\n" +
 	"\x03end\x18\x06 \x01(\v2\x15.morula.control.EmptyH\x00R\x03end\x12-\n" +
-	"\x05leave\x18\a \x01(\v2\x15.morula.control.EmptyH\x00R\x05leaveB\x06\n" +
-	"\x04body\"\xad\x03\n" +
+	"\x05leave\x18\a \x01(\v2\x15.morula.control.EmptyH\x00R\x05leave\x12\x16\n" +
+	"\x05proof\x18\b \x01(\rH\x00R\x05proofB\x06\n" +
+	"\x04body\"\x9f\x04\n" +
 	"\rServerMessage\x123\n" +
 	"\awelcome\x18\x01 \x01(\v2\x17.morula.control.WelcomeH\x00R\awelcome\x12-\n" +
 	"\x05world\x18\x02 \x01(\v2\x15.morula.control.WorldH\x00R\x05world\x120\n" +
@@ -2017,9 +2194,15 @@ const file_control_proto_rawDesc = "" +
 	"\x05lobby\x18\x05 \x01(\v2\x15.morula.control.LobbyH\x00R\x05lobby\x129\n" +
 	"\tdirectory\x18\x06 \x01(\v2\x19.morula.control.DirectoryH\x00R\tdirectory\x123\n" +
 	"\arefusal\x18\a \x01(\v2\x17.morula.control.ProblemH\x00R\arefusal\x123\n" +
-	"\agoodbye\x18\b \x01(\v2\x17.morula.control.ProblemH\x00R\agoodbyeB\x06\n" +
-	"\x04body\"\a\n" +
-	"\x05Empty\"\xb8\x02\n" +
+	"\agoodbye\x18\b \x01(\v2\x17.morula.control.ProblemH\x00R\agoodbye\x129\n" +
+	"\tchallenge\x18\t \x01(\v2\x19.morula.control.ChallengeH\x00R\tchallenge\x125\n" +
+	"\bsettings\x18\n" +
+	" \x01(\v2\x17.google.protobuf.StructH\x00R\bsettingsB\x06\n" +
+	"\x04body\"5\n" +
+	"\tChallenge\x12\x14\n" +
+	"\x05nonce\x18\x01 \x01(\fR\x05nonce\x12\x12\n" +
+	"\x04bits\x18\x02 \x01(\rR\x04bits\"\a\n" +
+	"\x05Empty\"\xcc\x02\n" +
 	"\x05Hello\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x121\n" +
 	"\aprofile\x18\x02 \x01(\v2\x17.morula.control.ProfileR\aprofile\x12\x14\n" +
@@ -2028,7 +2211,8 @@ const file_control_proto_rawDesc = "" +
 	"quickMatch\x122\n" +
 	"\x06create\x18\x05 \x01(\v2\x18.morula.control.NewLobbyH\x00R\x06create\x12:\n" +
 	"\fwaiting_room\x18\x06 \x01(\v2\x15.morula.control.EmptyH\x00R\vwaitingRoom\x12\x18\n" +
-	"\x06resume\x18\a \x01(\tH\x00R\x06resume\x12\x10\n" +
+	"\x06resume\x18\a \x01(\tH\x00R\x06resume\x12\x12\n" +
+	"\x04pass\x18\b \x01(\tR\x04pass\x12\x10\n" +
 	"\x03udp\x18\x0f \x01(\bR\x03udpB\r\n" +
 	"\vdestination\"N\n" +
 	"\bNewLobby\x12\x12\n" +
@@ -2070,21 +2254,23 @@ const file_control_proto_rawDesc = "" +
 	"\vhalf_height\x18\t \x01(\x02R\n" +
 	"halfHeight\x12\x18\n" +
 	"\aquantum\x18\n" +
-	" \x01(\x02R\aquantum\"R\n" +
+	" \x01(\x02R\aquantum\"p\n" +
 	"\x06Player\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
 	"\x04skin\x18\x03 \x01(\tR\x04skin\x12\x10\n" +
-	"\x03bot\x18\x04 \x01(\bR\x03bot\"N\n" +
+	"\x03bot\x18\x04 \x01(\bR\x03bot\x12\x1c\n" +
+	"\tmoderator\x18\x05 \x01(\bR\tmoderator\"N\n" +
 	"\x06Roster\x120\n" +
 	"\aplayers\x18\x01 \x03(\v2\x16.morula.control.PlayerR\aplayers\x12\x12\n" +
-	"\x04left\x18\x02 \x03(\rR\x04left\"\x8e\x01\n" +
+	"\x04left\x18\x02 \x03(\rR\x04left\"\xac\x01\n" +
 	"\x04Chat\x12\x16\n" +
 	"\x06member\x18\x01 \x01(\rR\x06member\x12\x16\n" +
 	"\x06player\x18\x02 \x01(\rR\x06player\x12\x12\n" +
 	"\x04name\x18\x03 \x01(\tR\x04name\x12\x12\n" +
 	"\x04text\x18\x04 \x01(\tR\x04text\x12.\n" +
-	"\x06notice\x18\x05 \x01(\x0e2\x16.morula.control.NoticeR\x06notice\"\x91\x02\n" +
+	"\x06notice\x18\x05 \x01(\x0e2\x16.morula.control.NoticeR\x06notice\x12\x1c\n" +
+	"\tmoderator\x18\x06 \x01(\bR\tmoderator\"\x91\x02\n" +
 	"\x05Lobby\x12+\n" +
 	"\x05phase\x18\x01 \x01(\x0e2\x15.morula.control.PhaseR\x05phase\x120\n" +
 	"\amembers\x18\x02 \x03(\v2\x16.morula.control.MemberR\amembers\x12\x12\n" +
@@ -2094,13 +2280,14 @@ const file_control_proto_rawDesc = "" +
 	"\vhost_starts\x18\x05 \x01(\bR\n" +
 	"hostStarts\x120\n" +
 	"\aresults\x18\x06 \x03(\v2\x16.morula.control.ResultR\aresults\x12!\n" +
-	"\fremaining_ms\x18\a \x01(\rR\vremainingMs\"j\n" +
+	"\fremaining_ms\x18\a \x01(\rR\vremainingMs\"\x88\x01\n" +
 	"\x06Member\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
 	"\x04skin\x18\x03 \x01(\tR\x04skin\x12\x14\n" +
 	"\x05ready\x18\x04 \x01(\bR\x05ready\x12\x12\n" +
-	"\x04away\x18\x05 \x01(\bR\x04away\"\\\n" +
+	"\x04away\x18\x05 \x01(\bR\x04away\x12\x1c\n" +
+	"\tmoderator\x18\x06 \x01(\bR\tmoderator\"\\\n" +
 	"\x06Result\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05score\x18\x02 \x01(\x02R\x05score\x12\x10\n" +
@@ -2129,20 +2316,24 @@ const file_control_proto_rawDesc = "" +
 	" \x01(\bR\tpermanent\"M\n" +
 	"\aProblem\x12.\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x16.morula.control.ReasonR\x06reason\x12\x12\n" +
-	"\x04text\x18\x02 \x01(\tR\x04text*d\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text*\xb7\x01\n" +
 	"\x06Notice\x12\x0f\n" +
 	"\vNOTICE_NONE\x10\x00\x12\x0f\n" +
 	"\vNOTICE_TEXT\x10\x01\x12\x11\n" +
 	"\rNOTICE_JOINED\x10\x02\x12\x0f\n" +
 	"\vNOTICE_LEFT\x10\x03\x12\x14\n" +
-	"\x10NOTICE_RESTARTED\x10\x04*}\n" +
+	"\x10NOTICE_RESTARTED\x10\x04\x12\x13\n" +
+	"\x0fNOTICE_DRAINING\x10\x05\x12\x11\n" +
+	"\rNOTICE_PAUSED\x10\x06\x12\x13\n" +
+	"\x0fNOTICE_UNPAUSED\x10\a\x12\x14\n" +
+	"\x10NOTICE_NEW_WORLD\x10\b*}\n" +
 	"\x05Phase\x12\x0e\n" +
 	"\n" +
 	"PHASE_OPEN\x10\x00\x12\x1d\n" +
 	"\x19PHASE_WAITING_FOR_PLAYERS\x10\x01\x12\x1b\n" +
 	"\x17PHASE_WAITING_FOR_READY\x10\x02\x12\x11\n" +
 	"\rPHASE_IN_GAME\x10\x03\x12\x15\n" +
-	"\x11PHASE_LEADERBOARD\x10\x04*\x98\x03\n" +
+	"\x11PHASE_LEADERBOARD\x10\x04*\xa7\x04\n" +
 	"\x06Reason\x12\x12\n" +
 	"\x0eREASON_UNKNOWN\x10\x00\x12\x12\n" +
 	"\x0eREASON_VERSION\x10\x01\x12\x17\n" +
@@ -2163,7 +2354,14 @@ const file_control_proto_rawDesc = "" +
 	"\x0fREASON_SHUTDOWN\x10\x0f\x12\x18\n" +
 	"\x14REASON_CHAT_TOO_FAST\x10\x10\x12\x16\n" +
 	"\x12REASON_NOT_ALLOWED\x10\x11\x12\x12\n" +
-	"\x0eREASON_DROPPED\x10\x12B6Z4github.com/morula-engine/morula/net/internal/controlb\x06proto3"
+	"\x0eREASON_DROPPED\x10\x12\x12\x11\n" +
+	"\rREASON_KICKED\x10\x13\x12\x11\n" +
+	"\rREASON_BANNED\x10\x14\x12\x12\n" +
+	"\x0eREASON_CROWDED\x10\x15\x12\x19\n" +
+	"\x15REASON_JOINS_TOO_FAST\x10\x16\x12\x11\n" +
+	"\rREASON_TICKET\x10\x17\x12\x10\n" +
+	"\fREASON_MUTED\x10\x18\x12\x13\n" +
+	"\x0fREASON_FILTERED\x10\x19B6Z4github.com/morula-engine/morula/net/internal/controlb\x06proto3"
 
 var (
 	file_control_proto_rawDescOnce sync.Once
@@ -2178,72 +2376,75 @@ func file_control_proto_rawDescGZIP() []byte {
 }
 
 var file_control_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_control_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_control_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_control_proto_goTypes = []any{
 	(Notice)(0),             // 0: morula.control.Notice
 	(Phase)(0),              // 1: morula.control.Phase
 	(Reason)(0),             // 2: morula.control.Reason
 	(*ClientMessage)(nil),   // 3: morula.control.ClientMessage
 	(*ServerMessage)(nil),   // 4: morula.control.ServerMessage
-	(*Empty)(nil),           // 5: morula.control.Empty
-	(*Hello)(nil),           // 6: morula.control.Hello
-	(*NewLobby)(nil),        // 7: morula.control.NewLobby
-	(*Profile)(nil),         // 8: morula.control.Profile
-	(*Welcome)(nil),         // 9: morula.control.Welcome
-	(*UdpOffer)(nil),        // 10: morula.control.UdpOffer
-	(*World)(nil),           // 11: morula.control.World
-	(*Spec)(nil),            // 12: morula.control.Spec
-	(*Player)(nil),          // 13: morula.control.Player
-	(*Roster)(nil),          // 14: morula.control.Roster
-	(*Chat)(nil),            // 15: morula.control.Chat
-	(*Lobby)(nil),           // 16: morula.control.Lobby
-	(*Member)(nil),          // 17: morula.control.Member
-	(*Result)(nil),          // 18: morula.control.Result
-	(*Directory)(nil),       // 19: morula.control.Directory
-	(*GameInfo)(nil),        // 20: morula.control.GameInfo
-	(*RoomInfo)(nil),        // 21: morula.control.RoomInfo
-	(*Problem)(nil),         // 22: morula.control.Problem
-	(*structpb.Struct)(nil), // 23: google.protobuf.Struct
+	(*Challenge)(nil),       // 5: morula.control.Challenge
+	(*Empty)(nil),           // 6: morula.control.Empty
+	(*Hello)(nil),           // 7: morula.control.Hello
+	(*NewLobby)(nil),        // 8: morula.control.NewLobby
+	(*Profile)(nil),         // 9: morula.control.Profile
+	(*Welcome)(nil),         // 10: morula.control.Welcome
+	(*UdpOffer)(nil),        // 11: morula.control.UdpOffer
+	(*World)(nil),           // 12: morula.control.World
+	(*Spec)(nil),            // 13: morula.control.Spec
+	(*Player)(nil),          // 14: morula.control.Player
+	(*Roster)(nil),          // 15: morula.control.Roster
+	(*Chat)(nil),            // 16: morula.control.Chat
+	(*Lobby)(nil),           // 17: morula.control.Lobby
+	(*Member)(nil),          // 18: morula.control.Member
+	(*Result)(nil),          // 19: morula.control.Result
+	(*Directory)(nil),       // 20: morula.control.Directory
+	(*GameInfo)(nil),        // 21: morula.control.GameInfo
+	(*RoomInfo)(nil),        // 22: morula.control.RoomInfo
+	(*Problem)(nil),         // 23: morula.control.Problem
+	(*structpb.Struct)(nil), // 24: google.protobuf.Struct
 }
 var file_control_proto_depIdxs = []int32{
-	6,  // 0: morula.control.ClientMessage.hello:type_name -> morula.control.Hello
-	8,  // 1: morula.control.ClientMessage.profile:type_name -> morula.control.Profile
-	5,  // 2: morula.control.ClientMessage.start:type_name -> morula.control.Empty
-	5,  // 3: morula.control.ClientMessage.end:type_name -> morula.control.Empty
-	5,  // 4: morula.control.ClientMessage.leave:type_name -> morula.control.Empty
-	9,  // 5: morula.control.ServerMessage.welcome:type_name -> morula.control.Welcome
-	11, // 6: morula.control.ServerMessage.world:type_name -> morula.control.World
-	14, // 7: morula.control.ServerMessage.roster:type_name -> morula.control.Roster
-	15, // 8: morula.control.ServerMessage.chat:type_name -> morula.control.Chat
-	16, // 9: morula.control.ServerMessage.lobby:type_name -> morula.control.Lobby
-	19, // 10: morula.control.ServerMessage.directory:type_name -> morula.control.Directory
-	22, // 11: morula.control.ServerMessage.refusal:type_name -> morula.control.Problem
-	22, // 12: morula.control.ServerMessage.goodbye:type_name -> morula.control.Problem
-	8,  // 13: morula.control.Hello.profile:type_name -> morula.control.Profile
-	7,  // 14: morula.control.Hello.create:type_name -> morula.control.NewLobby
-	5,  // 15: morula.control.Hello.waiting_room:type_name -> morula.control.Empty
-	21, // 16: morula.control.Welcome.room:type_name -> morula.control.RoomInfo
-	23, // 17: morula.control.Welcome.settings:type_name -> google.protobuf.Struct
-	15, // 18: morula.control.Welcome.history:type_name -> morula.control.Chat
-	11, // 19: morula.control.Welcome.world:type_name -> morula.control.World
-	16, // 20: morula.control.Welcome.lobby:type_name -> morula.control.Lobby
-	10, // 21: morula.control.Welcome.udp:type_name -> morula.control.UdpOffer
-	12, // 22: morula.control.World.spec:type_name -> morula.control.Spec
-	13, // 23: morula.control.World.players:type_name -> morula.control.Player
-	13, // 24: morula.control.Roster.players:type_name -> morula.control.Player
-	0,  // 25: morula.control.Chat.notice:type_name -> morula.control.Notice
-	1,  // 26: morula.control.Lobby.phase:type_name -> morula.control.Phase
-	17, // 27: morula.control.Lobby.members:type_name -> morula.control.Member
-	18, // 28: morula.control.Lobby.results:type_name -> morula.control.Result
-	20, // 29: morula.control.Directory.games:type_name -> morula.control.GameInfo
-	21, // 30: morula.control.Directory.rooms:type_name -> morula.control.RoomInfo
-	1,  // 31: morula.control.RoomInfo.phase:type_name -> morula.control.Phase
-	2,  // 32: morula.control.Problem.reason:type_name -> morula.control.Reason
-	33, // [33:33] is the sub-list for method output_type
-	33, // [33:33] is the sub-list for method input_type
-	33, // [33:33] is the sub-list for extension type_name
-	33, // [33:33] is the sub-list for extension extendee
-	0,  // [0:33] is the sub-list for field type_name
+	7,  // 0: morula.control.ClientMessage.hello:type_name -> morula.control.Hello
+	9,  // 1: morula.control.ClientMessage.profile:type_name -> morula.control.Profile
+	6,  // 2: morula.control.ClientMessage.start:type_name -> morula.control.Empty
+	6,  // 3: morula.control.ClientMessage.end:type_name -> morula.control.Empty
+	6,  // 4: morula.control.ClientMessage.leave:type_name -> morula.control.Empty
+	10, // 5: morula.control.ServerMessage.welcome:type_name -> morula.control.Welcome
+	12, // 6: morula.control.ServerMessage.world:type_name -> morula.control.World
+	15, // 7: morula.control.ServerMessage.roster:type_name -> morula.control.Roster
+	16, // 8: morula.control.ServerMessage.chat:type_name -> morula.control.Chat
+	17, // 9: morula.control.ServerMessage.lobby:type_name -> morula.control.Lobby
+	20, // 10: morula.control.ServerMessage.directory:type_name -> morula.control.Directory
+	23, // 11: morula.control.ServerMessage.refusal:type_name -> morula.control.Problem
+	23, // 12: morula.control.ServerMessage.goodbye:type_name -> morula.control.Problem
+	5,  // 13: morula.control.ServerMessage.challenge:type_name -> morula.control.Challenge
+	24, // 14: morula.control.ServerMessage.settings:type_name -> google.protobuf.Struct
+	9,  // 15: morula.control.Hello.profile:type_name -> morula.control.Profile
+	8,  // 16: morula.control.Hello.create:type_name -> morula.control.NewLobby
+	6,  // 17: morula.control.Hello.waiting_room:type_name -> morula.control.Empty
+	22, // 18: morula.control.Welcome.room:type_name -> morula.control.RoomInfo
+	24, // 19: morula.control.Welcome.settings:type_name -> google.protobuf.Struct
+	16, // 20: morula.control.Welcome.history:type_name -> morula.control.Chat
+	12, // 21: morula.control.Welcome.world:type_name -> morula.control.World
+	17, // 22: morula.control.Welcome.lobby:type_name -> morula.control.Lobby
+	11, // 23: morula.control.Welcome.udp:type_name -> morula.control.UdpOffer
+	13, // 24: morula.control.World.spec:type_name -> morula.control.Spec
+	14, // 25: morula.control.World.players:type_name -> morula.control.Player
+	14, // 26: morula.control.Roster.players:type_name -> morula.control.Player
+	0,  // 27: morula.control.Chat.notice:type_name -> morula.control.Notice
+	1,  // 28: morula.control.Lobby.phase:type_name -> morula.control.Phase
+	18, // 29: morula.control.Lobby.members:type_name -> morula.control.Member
+	19, // 30: morula.control.Lobby.results:type_name -> morula.control.Result
+	21, // 31: morula.control.Directory.games:type_name -> morula.control.GameInfo
+	22, // 32: morula.control.Directory.rooms:type_name -> morula.control.RoomInfo
+	1,  // 33: morula.control.RoomInfo.phase:type_name -> morula.control.Phase
+	2,  // 34: morula.control.Problem.reason:type_name -> morula.control.Reason
+	35, // [35:35] is the sub-list for method output_type
+	35, // [35:35] is the sub-list for method input_type
+	35, // [35:35] is the sub-list for extension type_name
+	35, // [35:35] is the sub-list for extension extendee
+	0,  // [0:35] is the sub-list for field type_name
 }
 
 func init() { file_control_proto_init() }
@@ -2259,6 +2460,7 @@ func file_control_proto_init() {
 		(*ClientMessage_Start)(nil),
 		(*ClientMessage_End)(nil),
 		(*ClientMessage_Leave)(nil),
+		(*ClientMessage_Proof)(nil),
 	}
 	file_control_proto_msgTypes[1].OneofWrappers = []any{
 		(*ServerMessage_Welcome)(nil),
@@ -2269,8 +2471,10 @@ func file_control_proto_init() {
 		(*ServerMessage_Directory)(nil),
 		(*ServerMessage_Refusal)(nil),
 		(*ServerMessage_Goodbye)(nil),
+		(*ServerMessage_Challenge)(nil),
+		(*ServerMessage_Settings)(nil),
 	}
-	file_control_proto_msgTypes[3].OneofWrappers = []any{
+	file_control_proto_msgTypes[4].OneofWrappers = []any{
 		(*Hello_Room)(nil),
 		(*Hello_QuickMatch)(nil),
 		(*Hello_Create)(nil),
@@ -2283,7 +2487,7 @@ func file_control_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_control_proto_rawDesc), len(file_control_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   20,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
