@@ -14,25 +14,39 @@ import type { App } from "../src/shell/app.ts";
 import type { RoomPage } from "../src/shell/room.ts";
 
 /** Waits end on a condition. This only bounds them, and allows for software rendering on a busy machine. */
-const PATIENCE_MS = 90_000;
-export const SMALL = { viewport: { width: 660, height: 500 } };
-export const PHONE = { viewport: { width: 390, height: 760 }, isMobile: true, hasTouch: true };
+const PATIENCE_MS = Number(process.env.E2E_PATIENCE_MS ?? 90_000);
+/** Software rendering takes all the CPU that it can get, so pages have few frames, of few pixels. */
+const FRAME_MS = 60;
+export const SMALL = { viewport: { width: 660, height: 500 }, deviceScaleFactor: 0.5 };
+export const PHONE = { viewport: { width: 390, height: 760 }, deviceScaleFactor: 0.5, isMobile: true, hasTouch: true };
 
 declare global {
   /** The client, inside a page. */
   const morula: App & { page: RoomPage };
 }
 
-/** Starts a Chromium: the one that CHROMIUM names, or else the first on the PATH. */
+/** Starts a Chromium: the one that CHROMIUM names, or else one on the PATH. The headless shell is much the lightest. */
 export function launchBrowser(...flags: string[]): Promise<Browser> {
-  const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
-  const candidates = (process.env.PATH ?? "").split(delimiter).flatMap((dir) => names.map((name) => join(dir, name)));
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? candidates.find((path) => existsSync(path));
   assert(executablePath, "no Chromium is on the PATH: install one, or set CHROMIUM");
   return chromium.launch({
     executablePath,
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", ...flags],
+    // Only WebGL goes through the emulated GPU. The rest of the page is quicker without it.
+    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing", ...flags],
   });
+}
+
+/** The root of the Go module. */
+export const CHECKOUT = fileURLToPath(new URL("../../..", import.meta.url));
+
+/** Makes a folder that lasts as long as this process. */
+export function temporaryFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), "morula-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
 }
 
 let binary = process.env.MORULA;
@@ -40,19 +54,20 @@ let binary = process.env.MORULA;
 /** Returns the server's binary: the one that MORULA names, or else one built from this checkout. */
 export function serverBinary(): string {
   if (binary) return binary;
-  const folder = mkdtempSync(join(tmpdir(), "morula-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  const path = join(folder, "morula");
-  execFileSync("go", ["build", "-o", path, "./cmd/morula"], {
-    cwd: fileURLToPath(new URL("../../..", import.meta.url)),
-  });
+  const path = join(temporaryFolder(), "morula");
+  execFileSync("go", ["build", "-o", path, "./cmd/morula"], { cwd: CHECKOUT });
   binary = path;
   return path;
 }
 
 /** Runs "morula serve" with these arguments until the test ends. */
-export async function serve(test: Pick<TestContext, "after">, ...args: string[]) {
-  const server = spawn(serverBinary(), ["serve", "--listen", "127.0.0.1:0", "--admin", "off", ...args]);
+export function serve(test: Pick<TestContext, "after">, ...args: string[]) {
+  return startServer(test, serverBinary(), "serve", "--listen", "127.0.0.1:0", "--admin", "off", ...args);
+}
+
+/** Runs a program until the test ends, and waits for it to print its address. */
+export async function startServer(test: Pick<TestContext, "after">, program: string, ...args: string[]) {
+  const server = spawn(program, args);
   const exited = once(server, "close");
   const stop = async () => {
     server.kill();
@@ -83,11 +98,12 @@ export async function visit(
   url: string,
   options: BrowserContextOptions = SMALL,
 ) {
-  const context = await browser.newContext({ locale: "en", ...options });
+  const context = await browser.newContext({ locale: "en", reducedMotion: "reduce", ...options });
   context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   // tsx wraps named functions in __name, and those that are sent to a page take the call along.
   await page.addInitScript("globalThis.__name = (value) => value");
+  await page.addInitScript(`(${slowFrames})(${FRAME_MS})`);
   const errors: string[] = [];
   page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
   page.on(
@@ -101,6 +117,25 @@ export async function visit(
   });
   await page.goto(url);
   return page;
+}
+
+/** Runs in a page, and leaves a pause after each animation frame. Callbacks keep their order within a frame. */
+function slowFrames(pauseMs: number): void {
+  const request = requestAnimationFrame;
+  const waiting = new Map<number, FrameRequestCallback>();
+  let lastId = 0;
+  let scheduled = false;
+  const run = (nowMs: number) => {
+    scheduled = false;
+    for (const [id, callback] of [...waiting]) if (waiting.delete(id)) callback(nowMs);
+  };
+  window.cancelAnimationFrame = (id) => waiting.delete(id);
+  window.requestAnimationFrame = (callback) => {
+    if (!scheduled) setTimeout(() => request(run), pauseMs);
+    scheduled = true;
+    waiting.set(++lastId, callback);
+    return lastId;
+  };
 }
 
 /** Gives a name on the front page or a room's card, presses Play, and waits to be alive. */
@@ -138,7 +173,7 @@ export async function pointAt(page: Page, x: number, y: number): Promise<void> {
   await page.mouse.move(camera.width / 2 + dx * part, camera.height / 2 + dy * part);
 }
 
-/** Counts the canvas's pixels in the next frame that are close to a colour. */
+/** Measures how much of the next frame is close to a colour, in CSS pixels. */
 export function countPixels(page: Page, color: number): Promise<number> {
   return page.evaluate(async (color) => {
     // A frame can be read only before it is shown, and the game's own callback runs ahead of this one.
@@ -151,6 +186,6 @@ export function countPixels(page: Page, color: number): Promise<number> {
     for (let at = 0; at < data.length; at += 4) {
       if ([16, 8, 0].every((shift, i) => Math.abs(data[at + i] - ((color >> shift) & 255)) < 24)) count++;
     }
-    return count;
+    return count * (innerWidth / canvas.width) ** 2;
   }, color);
 }

@@ -1,5 +1,7 @@
 // Bundles the shared client into dist/page, and each folder of src/games into dist/games.
-import { cp, readdir, rm } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 
 /** Where every game finds the shared client. A fixed path needs no inline import map, which a strict CSP forbids. */
@@ -21,7 +23,7 @@ const options: BuildOptions = {
   ],
 };
 
-const games = await readdir("src/games");
+const games = (await readdir("src/games")).filter((game) => existsSync(`src/games/${game}/game.ts`));
 const entryPoints = [
   { in: "src/index.ts", out: "page/morula" },
   { in: "src/page/main.ts", out: "page/main" },
@@ -30,8 +32,16 @@ const entryPoints = [
   ...games.map((game) => ({ in: `src/games/${game}/game.ts`, out: `games/${game}/game` })),
 ];
 
-// A trial run first, so that a mistake in the source leaves the last bundle in place.
-await build({ ...options, entryPoints, write: false });
-await rm("dist", { recursive: true, force: true });
-await build({ ...options, entryPoints });
-for (const file of ["index.html", "icon.svg"]) await cp(`src/page/${file}`, `dist/page/${file}`);
+// Nothing is written until all of it has built, and dist is never empty, so a Go build can embed it at any moment.
+const { outputFiles = [] } = await build({ ...options, entryPoints, write: false });
+const files = new Map(outputFiles.map(({ path, contents }) => [path, contents]));
+for (const name of ["index.html", "icon.svg"])
+  files.set(resolve("dist/page", name), await readFile(`src/page/${name}`));
+for (const [path, contents] of files) {
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, contents);
+}
+for (const name of await readdir("dist", { recursive: true })) {
+  const path = resolve("dist", name);
+  if (![...files.keys()].some((kept) => kept.startsWith(path))) await rm(path, { recursive: true, force: true });
+}

@@ -1,5 +1,6 @@
 // What a game's client implements. Its game.js has a Game as its default export, and the shared client does the
 // rest: menus, lobbies, keys, touch, chat, boards and the connection.
+import type { Color } from "./draw/color.ts";
 import type { Painter } from "./draw/painter.ts";
 import type { Particles } from "./draw/particles.ts";
 import type { Picture } from "./draw/picture.ts";
@@ -38,8 +39,8 @@ export interface Key {
   arg?: number;
   /** Gives it a button on a touch screen. The first is the biggest. */
   touch?: boolean;
-  /** Hides and disables it in rooms whose settings have no use for it. */
-  when?(settings: Mirror["settings"]): boolean;
+  /** Hides and disables it while the room's settings, or the player's state, leave no use for it. */
+  when?(settings: Mirror["settings"], mirror: Mirror): boolean;
 }
 
 /** What the shared client lends a game. */
@@ -71,6 +72,8 @@ export interface View {
   status(): Status;
   /** Hears of the game's own events that happen in view, such as a hit. */
   effect?: EffectListener;
+  /** A player's colour on the boards and in the chat, where it is not colorOf's. */
+  playerColor?(player: number): Color;
   /** Adds to the minimap, under the players' dots. The pen is in world units. */
   drawMinimap?(pen: CanvasRenderingContext2D): void;
 }
@@ -93,6 +96,26 @@ export interface Status {
   figures: Figure[];
   /** The player who ended the last life. */
   killer?: number;
+  /** News of the round, at the top of the screen. */
+  banner?: Banner;
+  /** Shown above the leaderboard's players. */
+  teams?: Team[];
+}
+
+/** Its texts are already translated. */
+export interface Banner {
+  title: string;
+  detail?: string;
+  /** Makes it big, as for a countdown or a winner. */
+  loud?: boolean;
+}
+
+export interface Team {
+  name: string;
+  color: Color;
+  /** From 0 to 1. */
+  share: number;
+  own: boolean;
 }
 
 export interface Figure {

@@ -7,7 +7,7 @@ export type { Painter } from "./draw/painter.ts";
 export type { Particles } from "./draw/particles.ts";
 export { Picture } from "./draw/picture.ts";
 export type { Theme } from "./draw/themes.ts";
-export type { Figure, Game, Key, Pointer, Stage, Status, View } from "./game.ts";
+export type { Banner, Figure, Game, Key, Pointer, Stage, Status, Team, View } from "./game.ts";
 export type { Frame, Heading, Mirror, Motion, Point, Rules, Spec, Steering } from "./netcode/index.ts";
 export { Action, blendAngle, clamp, direction } from "./netcode/index.ts";
 export { startApp } from "./shell/start.ts";

@@ -22,7 +22,8 @@ export class Lettering {
     let picture = this.texts.get(text);
     if (!picture) {
       if (this.texts.size === MOST_TEXTS) this.texts.clear();
-      picture = this.make(text);
+      // Isolated, a line takes its direction from its own first letter rather than from the page.
+      picture = this.make(`\u2068${text}\u2069`);
       this.texts.set(text, picture);
     }
     return picture;

@@ -88,6 +88,12 @@ export class Painter {
     if (this.sees(x, y, radius)) this.add(Shape.circle, x, y, radius, radius, 0, rim * this.scale, color);
   }
 
+  /** Draws a lit disc whose edge ripples by a third of its rim. The phase, in radians, moves the ripple on. */
+  jelly(x: number, y: number, radius: number, color: Color, rim: number, phase: number): void {
+    if (!this.sees(x, y, radius)) return;
+    this.add(Shape.jelly, x, y, radius, radius, phase % (2 * Math.PI), rim * this.scale, color);
+  }
+
   /** Draws a band that reaches inward from the radius. */
   ring(x: number, y: number, radius: number, width: number, color: Color): void {
     if (this.sees(x, y, radius)) this.add(Shape.ring, x, y, radius, radius, 0, width * this.scale, color);

@@ -1,5 +1,14 @@
 /** What an instance's quad is filled with. Every shape goes through one shader, so a frame is one draw call. */
-export const Shape = { circle: 0, ring: 1, glow: 2, spikes: 3, rect: 4, picture: 5, roundPicture: 6 } as const;
+export const Shape = {
+  circle: 0,
+  ring: 1,
+  glow: 2,
+  spikes: 3,
+  rect: 4,
+  jelly: 5,
+  picture: 6,
+  roundPicture: 7,
+} as const;
 
 export const SHAPE_VERTEX = `#version 300 es
 layout(location = 0) in vec4 box;    // centre and half extents, in device pixels
@@ -12,6 +21,7 @@ out vec2 at;
 out vec2 texel;
 flat out vec4 shape;
 flat out vec4 color;
+flat out float phase;
 void main() {
   vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2. - 1.;
   // Shapes get a pixel more, for their soft edge. Pictures bring their own.
@@ -19,7 +29,10 @@ void main() {
   texel = mix(region.xy, region.zw, corner * .5 + .5) / atlasSize;
   shape = vec4(box.zw, form.x, form.z);
   color = vec4(paint.bgr, 1.) * paint.a;
-  float c = cos(form.y), s = sin(form.y);
+  // A jelly's angle turns its ripple, while its light stays put.
+  phase = form.y;
+  float angle = int(form.x) == ${Shape.jelly} ? 0. : form.y;
+  float c = cos(angle), s = sin(angle);
   gl_Position = vec4((box.xy + mat2(c, s, -s, c) * at) / halfScreen * vec2(1., -1.), 0., 1.);
 }`;
 
@@ -30,6 +43,7 @@ in vec2 at;
 in vec2 texel;
 flat in vec4 shape;
 flat in vec4 color;
+flat in float phase;
 out vec4 pixel;
 float cover(float depth) { return clamp(depth + .5, 0., 1.); }
 vec4 body(float depth, float rim) {
@@ -41,6 +55,12 @@ void main() {
   int kind = int(shape.z);
   float radius = shape.x, detail = shape.w, depth = radius - length(at);
   if (kind == ${Shape.circle}) {
+    pixel = body(depth, detail);
+  } else if (kind == ${Shape.jelly}) {
+    if (depth > -1. && depth < 2. * detail + 1.) {
+      float around = atan(at.y, at.x + 1e-6);
+      depth -= detail * (2. + sin(5. * around + phase) + sin(8. * around - 2. * phase)) / 12.;
+    }
     pixel = body(depth, detail);
   } else if (kind == ${Shape.ring}) {
     pixel = color * (cover(depth) - cover(depth - detail));

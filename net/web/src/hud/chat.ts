@@ -9,6 +9,8 @@ const MOST_CHARACTERS = 200;
 /** A room's chat: its last lines and a field to write in. */
 export class ChatBox {
   readonly element: HTMLElement;
+  /** A world replaces this with its own colours. */
+  colorOf = colorOf;
   private readonly lines = el("div.lines", { role: "log" });
   private readonly field: HTMLInputElement;
 
@@ -67,7 +69,7 @@ export class ChatBox {
   private line({ name, text, notice, player, member }: Chat): HTMLElement {
     const speaker = name || this.t("unnamed");
     if (notice === "NOTICE_NONE") {
-      const who = styled(el("bdi.speaker", {}, speaker), "color", css(colorOf(player || member)));
+      const who = styled(el("bdi.speaker", {}, speaker), "color", css(this.colorOf(player || member)));
       return el("p", {}, who, " ", el("bdi", {}, text));
     }
     const words = this.t(notice, { name: speaker });

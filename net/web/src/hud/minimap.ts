@@ -1,5 +1,5 @@
 import type { Camera } from "../draw/camera.ts";
-import { colorOf, css } from "../draw/color.ts";
+import { type Color, css } from "../draw/color.ts";
 import type { View } from "../game.ts";
 import type { Mirror } from "../netcode/index.ts";
 import { el } from "../shell/dom.ts";
@@ -16,6 +16,7 @@ export class MinimapPanel {
   constructor(
     private readonly mirror: Mirror,
     private readonly camera: Camera,
+    private readonly colorOf: (player: number) => Color,
   ) {}
 
   update(view: View): void {
@@ -43,7 +44,7 @@ export class MinimapPanel {
     const best = Math.max(minimap.score[0], 1);
     for (let i = 0; i < minimap.count; i++) {
       const radius = (4 + 7 * Math.sqrt(Math.max(minimap.score[i], 0) / best)) * pixel;
-      pen.fillStyle = css(colorOf(minimap.player[i]));
+      pen.fillStyle = css(this.colorOf(minimap.player[i]));
       pen.beginPath();
       pen.arc(minimap.x[i] * halfWidth, minimap.y[i] * halfHeight, radius, 0, 2 * Math.PI);
       pen.fill();

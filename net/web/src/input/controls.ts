@@ -1,6 +1,6 @@
 import type { Camera } from "../draw/camera.ts";
 import type { Key, Pointer } from "../game.ts";
-import type { Settings } from "../netcode/index.ts";
+import type { Mirror } from "../netcode/index.ts";
 import type { Bindings } from "./bindings.ts";
 
 const LEAST_MAGNIFICATION = 0.5;
@@ -21,7 +21,7 @@ export class Controls implements Pointer {
   constructor(
     readonly bindings: Bindings,
     private readonly camera: Camera,
-    private readonly settings: () => Settings,
+    private readonly mirror: Mirror,
     private readonly onPress: (name: string, key: Key) => void,
   ) {}
 
@@ -46,9 +46,9 @@ export class Controls implements Pointer {
     surface.addEventListener("wheel", (event) => this.onWheel(event), options);
   }
 
-  /** Says whether this room has a use for a key. */
+  /** Says whether there is a use for a key just now. */
   offers(name: string): boolean {
-    return this.bindings.keys[name].when?.(this.settings()) ?? true;
+    return this.bindings.keys[name].when?.(this.mirror.settings, this.mirror) ?? true;
   }
 
   point(offsetX: number, offsetY: number): void {

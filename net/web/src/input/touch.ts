@@ -1,5 +1,6 @@
 import type { LoadedGame } from "../shell/app.ts";
 import { el, styled } from "../shell/dom.ts";
+import type { GameScreen } from "../shell/screen.ts";
 import type { Controls } from "./controls.ts";
 
 /** How far a stick travels, in CSS pixels. */
@@ -8,8 +9,8 @@ const STICK_PX = 48;
 const KEY_THRESHOLD = 0.4;
 
 /** Makes the buttons of a touch screen, and sticks that appear wherever a finger lands on the surface. */
-export function touchControls(game: LoadedGame, controls: Controls, surface: HTMLElement): HTMLElement {
-  const names = Object.keys(game.keys).filter((name) => game.keys[name].touch && controls.offers(name));
+export function touchControls(game: LoadedGame, controls: Controls, { surface, onStatus }: GameScreen): HTMLElement {
+  const names = Object.keys(game.keys).filter((name) => game.keys[name].touch);
   const buttons = names.map((name) => {
     const button = el("button", { type: "button", tabIndex: -1 }, game.t(`key.${name}`));
     const holder = `button.${name}`;
@@ -35,7 +36,13 @@ export function touchControls(game: LoadedGame, controls: Controls, surface: HTM
     event.preventDefault(); // Or the browser would add a mouse click.
     trackStick(surface, event, game.stick && event.clientX < innerWidth / 2 ? drive : aim);
   });
-  return el("div.touch-buttons", {}, ...buttons);
+  const panel = el("div.touch-buttons");
+  onStatus.add(() => {
+    const offered = buttons.filter((_, index) => controls.offers(names[index]));
+    const same = offered.length === panel.childElementCount && offered.every((each) => each.parentNode === panel);
+    if (!same) panel.replaceChildren(...offered);
+  });
+  return panel;
 }
 
 /** Follows one finger, and reports its lean on each axis from -1 to 1, ending with 0. */

@@ -48,6 +48,8 @@ export interface Steering {
   readonly kinds: number;
   /** Where they head, in world coordinates. It is read every frame. */
   readonly aim: Readonly<Point>;
+  /** The share of the map within which they stay, if it is not all of it. It is read every frame. */
+  readonly border?: number;
   /** The distance that a body of this size covers in a millisecond. */
   speed(size: number): number;
 }

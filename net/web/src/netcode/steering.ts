@@ -92,10 +92,11 @@ export class Steerer {
   }
 
   private shift(frame: Frame, kind: number, lead: Lead): void {
+    const { border = 1 } = this.steering;
     for (let i = 0; i < frame.living; i++) {
       if (frame.owner[i] !== this.player || frame.kind[i] !== kind) continue;
-      const dx = withinWalls(frame.x[i], lead.x, this.spec.halfWidth - frame.size[i] / 2);
-      const dy = withinWalls(frame.y[i], lead.y, this.spec.halfHeight - frame.size[i] / 2);
+      const dx = withinWalls(frame.x[i], lead.x, this.spec.halfWidth * border - frame.size[i] / 2);
+      const dy = withinWalls(frame.y[i], lead.y, this.spec.halfHeight * border - frame.size[i] / 2);
       frame.x[i] += dx;
       frame.y[i] += dy;
       this.shiftX += dx;

@@ -11,25 +11,37 @@ import { Playback } from "./playback.ts";
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
 const SKIP_MS = 2000;
 
-/** Plays any replay that is dropped on the page. A file that is not one changes nothing, and a toast says why. */
+/** Plays any replay that is dropped on the page. */
 export function acceptReplays(app: App): void {
-  const t = translator(() => app.language, catalogues);
   addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
-  addEventListener("drop", async (event) => {
+  addEventListener("drop", (event) => {
     const file = event.dataTransfer?.files[0];
     if (!file) return;
     event.preventDefault();
-    try {
-      if (file.size > MAX_FILE_BYTES) throw new ReplayError("tooBig");
-      const playback = new Playback(unpack(new Uint8Array(await file.arrayBuffer())));
-      // A file is anyone's work, so it may name a game but never the address of its code.
-      const game = await app.loadGame(playback.game, `games/${playback.game}/game.js`).catch(() => undefined);
-      if (game) app.show(() => new ReplayPage(app, t, game, playback));
-      else app.toast(t("noGame"));
-    } catch (error) {
-      app.toast(t(error instanceof ReplayError ? error.fault : "unreadable"));
-    }
+    void openReplay(app, file);
   });
+}
+
+/** Asks for a replay with the system's dialog, for devices where nothing can be dropped. */
+export function chooseReplay(app: App): void {
+  const chooser = el("input", { type: "file", accept: ".gif" });
+  chooser.onchange = () => chooser.files?.[0] && openReplay(app, chooser.files[0]);
+  chooser.click();
+}
+
+/** A file that is no replay changes nothing, and a toast says why. */
+async function openReplay(app: App, file: File): Promise<void> {
+  const t = translator(() => app.language, catalogues);
+  try {
+    if (file.size > MAX_FILE_BYTES) throw new ReplayError("tooBig");
+    const playback = new Playback(unpack(new Uint8Array(await file.arrayBuffer())));
+    // A file is anyone's work, so it may name a game but never the address of its code.
+    const game = await app.loadGame(playback.game, `games/${playback.game}/game.js`).catch(() => undefined);
+    if (game) app.show(() => new ReplayPage(app, t, game, playback));
+    else app.toast(t("noGame"));
+  } catch (error) {
+    app.toast(t(error instanceof ReplayError ? error.fault : "unreadable"));
+  }
 }
 
 /** A replay on the game's own screen, with a bar to pause, seek and change its speed. */

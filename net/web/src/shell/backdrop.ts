@@ -2,6 +2,7 @@ import { colorOf } from "../draw/color.ts";
 import { drawGround } from "../draw/ground.ts";
 import type { App } from "./app.ts";
 
+const FRAME_MS = 1000 / 30;
 const BODIES = 150;
 /** One body in this many is a big one. */
 const BIG_EVERY = 11;
@@ -18,9 +19,14 @@ export class Backdrop {
   start(): void {
     this.stop();
     const still = matchMedia("(prefers-reduced-motion: reduce)");
+    let drawn = "";
     const onFrame = (nowMs: number) => {
       this.request = requestAnimationFrame(onFrame);
-      this.draw(still.matches ? 0 : nowMs / 1000);
+      // It drifts so slowly that half the frames will do, and a still one needs none: menus spare the battery.
+      const moment = still.matches ? 0 : Math.floor(nowMs / FRAME_MS);
+      const wanted = `${moment} ${innerWidth} ${innerHeight} ${this.app.theme}`;
+      if (wanted !== drawn) this.draw(still.matches ? 0 : nowMs / 1000);
+      drawn = wanted;
     };
     this.request = requestAnimationFrame(onFrame);
   }

@@ -1,5 +1,6 @@
 import type { Picture } from "../draw/picture.ts";
 import type { Directory, RoomInfo } from "../netcode/index.ts";
+import { chooseReplay } from "../replay/page.ts";
 import { LANGUAGES } from "../text/translate.ts";
 import { type App, type LoadedGame, type Page, roomTitle } from "./app.ts";
 import { button, el, refill } from "./dom.ts";
@@ -31,7 +32,13 @@ export class FrontPage implements Page {
     this.element = el(
       "main.front",
       {},
-      el("nav", {}, languageMenu(app), options),
+      el(
+        "nav",
+        {},
+        languageMenu(app),
+        iconButton("replay", t("openReplay"), () => chooseReplay(app)),
+        options,
+      ),
       el("h1", {}, el("img", { src: "icon.svg", alt: "" }), "Morula"),
       el("p.slogan", {}, t("slogan")),
       el("form.panel.enter", { onsubmit: play }, profileFields(app, true), el("button.primary", {}, t("play"))),

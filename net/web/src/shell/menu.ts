@@ -25,6 +25,8 @@ export class PlayMenu {
   private life: Status["life"] | undefined;
   private paused = false;
   private askedAtMs = -Infinity;
+  /** A newcomer is shown the leader too, but from behind the card until they choose. */
+  private choseToWatch = false;
 
   constructor(
     private readonly app: App,
@@ -32,6 +34,7 @@ export class PlayMenu {
     private readonly session: Session,
     private readonly screen: GameScreen,
     private readonly controls: Controls,
+    private readonly saveReplay: () => void,
   ) {
     this.elements = [this.bar, this.card];
     this.inMatch = session.mirror.lobby !== undefined;
@@ -53,24 +56,25 @@ export class PlayMenu {
   private ask(action: number, arg: number): void {
     this.session.press(action, arg);
     this.askedAtMs = performance.now();
+    this.choseToWatch = action === Action.spectate;
     this.paused = false;
     this.update();
   }
 
-  private onStatus({ life, watched = 0 }: Status): void {
+  private onStatus({ life, watched = 0, banner }: Status): void {
     const { app } = this;
     if (life !== this.life) {
       const died = this.life === "alive" && life === "dead";
       this.life = life;
-      if (life !== "dead") this.askedAtMs = -Infinity;
+      if (life === "alive" || life === "spawning") this.askedAtMs = -Infinity;
       if (died && !this.inMatch && app.preferences.flag("autoRespawn")) this.spawn();
       this.screen.watch = life === "alive" ? undefined : this.watch;
       this.card.hidden = true; // So that it is built again.
     }
     this.update();
 
-    this.bar.hidden = life !== "spectating" && life !== "spawning";
-    if (life === "spawning") refill(this.bar, el("span", {}, app.t("spawning")));
+    this.bar.hidden = !this.card.hidden || (life !== "spectating" && life !== "spawning");
+    if (life === "spawning") refill(this.bar, el("span", {}, app.t(banner ? "waitingToSpawn" : "spawning")));
     if (life !== "spectating") return;
     refill(
       this.bar,
@@ -87,7 +91,8 @@ export class PlayMenu {
   }
 
   private update(): void {
-    const idle = this.life === "dead" && !this.inMatch && performance.now() - this.askedAtMs > ANSWER_MS;
+    const out = this.life === "dead" || (this.life === "spectating" && !this.choseToWatch);
+    const idle = out && !this.inMatch && performance.now() - this.askedAtMs > ANSWER_MS;
     const open = this.paused || idle;
     if (open === !this.card.hidden) return;
     this.card.hidden = !open;
@@ -125,6 +130,7 @@ export class PlayMenu {
         button("", () => openOptions(app, [game]), t("options")),
         button("", () => app.routes.home(), t("leave")),
       ),
+      (ended || !mayEnter) && button("quiet", this.saveReplay, t("key.saveReplay")),
       !ended && this.hints(),
     );
   }

@@ -23,6 +23,7 @@ export class Play {
     const { signal } = this.closing;
     const screen = new GameScreen(app, game, session);
     this.screen = screen;
+    chat.colorOf = screen.playerColor;
     this.sharedKeys = {
       chat() {
         preferences.set("showChat", true);
@@ -38,12 +39,7 @@ export class Play {
       if (key.action !== undefined) session.press(key.action, key.arg);
       this.sharedKeys[name]?.();
     };
-    const controls = new Controls(
-      new Bindings(preferences, game),
-      app.painter.camera,
-      () => session.mirror.settings,
-      onPress,
-    );
+    const controls = new Controls(new Bindings(preferences, game), app.painter.camera, session.mirror, onPress);
     controls.listen(screen.surface, signal);
     screen.capture = () => {
       const input = session.controls;
@@ -53,7 +49,7 @@ export class Play {
       screen.view.aim?.(controls, input);
     };
 
-    this.menu = new PlayMenu(app, game, session, screen, controls);
+    this.menu = new PlayMenu(app, game, session, screen, controls, this.sharedKeys.saveReplay);
     const onKeyDown = (event: KeyboardEvent) => {
       if (event.key === "Escape" && !document.querySelector("dialog")) this.menu.toggle();
     };
@@ -62,7 +58,7 @@ export class Play {
       iconButton("menu", t("menu"), () => this.menu.toggle()),
       iconButton("chat", t("key.chat"), this.sharedKeys.chat),
     );
-    screen.element.append(touchControls(game, controls, screen.surface), ...this.menu.elements);
+    screen.element.append(touchControls(game, controls, screen), ...this.menu.elements);
   }
 
   close(): void {

@@ -1,4 +1,5 @@
 import { ease } from "../draw/camera.ts";
+import { type Color, colorOf } from "../draw/color.ts";
 import { Particles } from "../draw/particles.ts";
 import type { Status, View } from "../game.ts";
 import { figureTiles } from "../hud/figures.ts";
@@ -35,6 +36,7 @@ export class GameScreen {
 
   private readonly particles = new Particles();
   private readonly figures = el("div.plate.figures", { hidden: true });
+  private readonly news = el("div.plate.news", { hidden: true });
   private readonly leaderboard: LeaderboardPanel;
   private readonly minimap: MinimapPanel;
   private readonly overlay: Overlay;
@@ -63,11 +65,19 @@ export class GameScreen {
     mirror.onState.add(this.readStatus);
     mirror.onEffect.add(this.showEffect);
 
-    this.leaderboard = new LeaderboardPanel(app, mirror);
-    this.minimap = new MinimapPanel(mirror, painter.camera);
+    this.leaderboard = new LeaderboardPanel(app, mirror, this.playerColor);
+    this.minimap = new MinimapPanel(mirror, painter.camera, this.playerColor);
     this.overlay = new Overlay(app, mirror);
     const corner = el("div.corner", {}, el("div.row", {}, this.tools, this.figures), this.overlay.element);
-    this.element = el("div.screen", {}, this.surface, corner, this.leaderboard.element, this.minimap.element);
+    this.element = el(
+      "div.screen",
+      {},
+      this.surface,
+      corner,
+      this.leaderboard.element,
+      this.minimap.element,
+      this.news,
+    );
 
     app.backdrop.stop();
     painter.camera.reset();
@@ -84,6 +94,8 @@ export class GameScreen {
     this.element.remove();
     this.app.backdrop.start();
   }
+
+  readonly playerColor = (player: number): Color => this.view.playerColor?.(player) ?? colorOf(player);
 
   private readonly showEffect: EffectListener = (...effect) => this.view.effect?.(...effect);
 
@@ -118,7 +130,11 @@ export class GameScreen {
     this.figures.hidden = figures.length === 0;
     this.element.dataset.life = status?.life;
     this.element.classList.toggle("no-chat", !shown("showChat"));
-    this.leaderboard.update(this.watch);
+    this.leaderboard.update(status?.teams ?? [], this.watch);
+    const banner = status?.banner;
+    this.news.hidden = !banner;
+    this.news.classList.toggle("loud", banner?.loud === true);
+    if (banner) refill(this.news, el("b", {}, banner.title), el("span", {}, banner.detail ?? ""));
     minimap.element.hidden = !shown("showMinimap") || this.game.minimap === false;
     if (!minimap.element.hidden) minimap.update(this.view);
     overlay.element.hidden = !shown("overlay");

@@ -23,6 +23,8 @@ export const de: typeof en = {
   gameOver: "Spiel vorbei",
   killedBy: "{name} hat dich erwischt.",
   spawning: "Ein Platz wird gesucht …",
+  waitingToSpawn: "Du steigst ein, sobald die Runde es zulässt.",
+  openReplay: "Aufzeichnung öffnen",
   watching: "Du siehst {name} zu",
   previousPlayer: "Vorheriger Spieler",
   nextPlayer: "Nächster Spieler",

@@ -20,6 +20,8 @@ export const en = {
   gameOver: "Game over",
   killedBy: "{name} got you.",
   spawning: "Finding you a place…",
+  waitingToSpawn: "You join as soon as the round allows.",
+  openReplay: "Open a replay",
   watching: "Watching {name}",
   previousPlayer: "Previous player",
   nextPlayer: "Next player",

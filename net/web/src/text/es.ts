@@ -23,6 +23,8 @@ export const es: typeof en = {
   gameOver: "Fin de la partida",
   killedBy: "{name} acabó contigo.",
   spawning: "Buscándote un sitio…",
+  waitingToSpawn: "Entrarás en cuanto la ronda lo permita.",
+  openReplay: "Abrir una repetición",
   watching: "Observando a {name}",
   previousPlayer: "Jugador anterior",
   nextPlayer: "Jugador siguiente",

@@ -23,6 +23,8 @@ export const pt: typeof en = {
   gameOver: "Fim de jogo",
   killedBy: "{name} pegou você.",
   spawning: "Procurando um lugar…",
+  waitingToSpawn: "Você entra assim que a rodada permitir.",
+  openReplay: "Abrir um replay",
   watching: "Assistindo a {name}",
   previousPlayer: "Jogador anterior",
   nextPlayer: "Próximo jogador",

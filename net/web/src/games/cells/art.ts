@@ -1,9 +1,15 @@
-import { colorOf, DrawOrder, drawGround, type Frame, type Stage, WHITE } from "morula";
+import { DrawOrder, drawGround, type Frame, type Spec, type Stage, WHITE } from "morula";
+import type { Palette } from "./palette.ts";
 import { Kind, type Own } from "./protocol.ts";
 
 export const VIRUS_COLOR = 0x4be06a;
 export const VIRUS_TEETH = 20;
+const MOTHER_COLOR = 0xe0607e;
+const MOTHER_TEETH = 36;
+export const BORDER_COLOR = 0xff4d5e;
 const GRID_SPACING = 100;
+/** The time in which the ripple of a cell's edge moves on by a radian. */
+const JELLY_MS = 420;
 /** Sizes on the screen, in CSS pixels. */
 const LEAST_PELLET_PX = 2;
 const LEAST_SKIN_PX = 6;
@@ -20,17 +26,24 @@ export class CellsArt {
   private showNames = true;
   private showMass = true;
   private showSkins = true;
+  private phase: number | undefined;
 
-  constructor(private readonly stage: Stage) {}
+  constructor(
+    private readonly stage: Stage,
+    private readonly palette: Palette,
+  ) {}
 
-  draw(frame: Frame, own: Own, nowMs: number): void {
-    const { stage } = this;
+  /** The border is the share of the map that lies within the walls. */
+  draw(frame: Frame, own: Own, border: number, nowMs: number): void {
+    const { stage, palette } = this;
     const { painter, mirror } = stage;
     if (!mirror.spec) return;
     this.showNames = stage.option("names");
     this.showMass = stage.option("mass");
-    this.showSkins = stage.option("skins");
+    this.showSkins = stage.option("skins") && palette.teams === 0;
+    this.phase = stage.option("jelly") ? nowMs / JELLY_MS : undefined;
     drawGround(painter, mirror.spec.halfWidth, mirror.spec.halfHeight, stage.option("grid") ? GRID_SPACING : 0);
+    if (border < 1) this.drawBorder(mirror.spec, border);
     const marked = this.drawGuides(frame, own);
     this.burstViruses(frame);
 
@@ -44,14 +57,19 @@ export class CellsArt {
       painter.alpha = alpha[row];
       switch (kind[row]) {
         case Kind.pellet:
-          painter.circle(x[row], y[row], Math.max(radius, leastPellet), colorOf(id[row] & 0xffff));
+          painter.circle(x[row], y[row], Math.max(radius, leastPellet), palette.any(id[row] & 0xffff));
           break;
         case Kind.ejected:
-          painter.circle(x[row], y[row], radius, colorOf(owner[row]), radius * 0.16);
+          painter.circle(x[row], y[row], radius, palette.player(owner[row]), radius * 0.16);
           break;
         case Kind.virus:
           painter.spikes(x[row], y[row], radius * 1.1, VIRUS_TEETH, VIRUS_COLOR, nowMs / 6000 + (id[row] & 0xff));
           painter.circle(x[row], y[row], radius * 0.42, 0x2aa94d);
+          break;
+        case Kind.mother:
+          painter.spikes(x[row], y[row], radius * 1.05, MOTHER_TEETH, MOTHER_COLOR, -nowMs / 14000 + (id[row] & 0xff));
+          painter.circle(x[row], y[row], radius * (0.5 + 0.03 * Math.sin(nowMs / 500)), 0xc24a68);
+          painter.circle(x[row], y[row], radius * 0.22, 0xf59ab0);
           break;
         case Kind.dead:
           painter.circle(x[row], y[row], radius, painter.theme.dark ? 0x59607a : 0xb4bacb, rimOf(radius));
@@ -61,6 +79,22 @@ export class CellsArt {
       }
     }
     painter.alpha = 1;
+  }
+
+  /** Tints what the closing walls have taken, and draws the walls. */
+  private drawBorder({ halfWidth, halfHeight }: Spec, share: number): void {
+    const { painter } = this.stage;
+    const middle = (1 + share) / 2;
+    const depth = (1 - share) / 2;
+    const wall = 2 / painter.camera.zoom;
+    for (let side = -1; side <= 1; side += 2) {
+      painter.alpha = 0.16;
+      painter.rect(side * middle * halfWidth, 0, depth * halfWidth, halfHeight, BORDER_COLOR);
+      painter.rect(0, side * middle * halfHeight, share * halfWidth, depth * halfHeight, BORDER_COLOR);
+      painter.alpha = 1;
+      painter.rect(side * share * halfWidth, 0, wall, share * halfHeight + wall, BORDER_COLOR);
+      painter.rect(0, side * share * halfHeight, share * halfWidth, wall, BORDER_COLOR);
+    }
   }
 
   /** Draws a locked line. It returns the kind of cell to mark as steered, or -1 if the player has only one half. */
@@ -111,9 +145,10 @@ export class CellsArt {
     const y = frame.y[row];
     const radius = frame.size[row];
     const radiusPx = radius * painter.camera.zoom;
-    const color = colorOf(frame.owner[row]);
+    const color = this.palette.player(frame.owner[row]);
     const rim = rimOf(radius);
-    painter.circle(x, y, radius, color, rim);
+    if (this.phase === undefined || radiusPx < LEAST_LABEL_PX) painter.circle(x, y, radius, color, rim);
+    else painter.jelly(x, y, radius, color, rim, this.phase + (frame.id[row] & 0xffff));
     const player = radiusPx < LEAST_SKIN_PX ? undefined : mirror.players.get(frame.owner[row]);
     const skin = this.showSkins && player?.skin ? this.stage.skin(player.skin) : undefined;
     if (skin) painter.roundSprite(skin, x, y, radius - rim);

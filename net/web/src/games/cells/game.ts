@@ -1,8 +1,12 @@
-import { Action, type Game } from "morula";
+import { Action, type Game, type Key } from "morula";
 import { cover } from "./cover.ts";
 import { catalogues } from "./messages.ts";
-import { CellAction, HELD_FEED } from "./protocol.ts";
+import { CellAction, HELD_FEED, readOwn } from "./protocol.ts";
 import { CellsView } from "./view.ts";
+
+/** An operator can give minions to one player, so the settings do not tell. */
+const hasMinions: Key["when"] = (settings, { own, state }) =>
+  state.ownLength > 0 && readOwn(own, Number(settings.TEAMS ?? 0)).minions !== undefined;
 
 export default {
   catalogues,
@@ -22,8 +26,11 @@ export default {
       touch: true,
       when: (settings) => settings.DUAL_ENABLED === true,
     },
+    minionSplit: { codes: ["KeyA"], action: CellAction.minionSplit, arg: 1, touch: true, when: hasMinions },
+    minionFeed: { codes: ["KeyS"], action: CellAction.minionFeed, arg: 1, touch: true, when: hasMinions },
+    minionFreeze: { codes: ["KeyD"], action: CellAction.minionFreeze, touch: true, when: hasMinions },
     respawn: { codes: ["KeyN"], action: Action.spawn },
   },
-  options: { names: true, mass: true, skins: true, grid: true },
+  options: { names: true, mass: true, skins: true, grid: true, jelly: true },
   start: (stage) => new CellsView(stage),
 } satisfies Game;

@@ -1,5 +1,7 @@
 import {
-  colorOf,
+  type Color,
+  css,
+  ease,
   type Figure,
   type Frame,
   formatDuration,
@@ -7,14 +9,19 @@ import {
   type Rules,
   type Stage,
   type Status,
+  type Team,
   type View,
 } from "morula";
-import { CellsArt } from "./art.ts";
+import { BORDER_COLOR, CellsArt } from "./art.ts";
+import { Palette, TEAMS } from "./palette.ts";
 import { Kind, type Own, readOwn } from "./protocol.ts";
+import { bannerOf } from "./rounds.ts";
 
 /** The server shows a wide view. The camera starts this much closer, and the wheel can draw it back. */
 const CLOSENESS = 1.9;
 const CAMERA_LAG_MS = 70;
+/** The walls close in a step with each state, and are drawn gliding. */
+const BORDER_LAG_MS = 80;
 /** One's own cells stay within this part of the screen. */
 const FRAMING = 0.85;
 
@@ -22,13 +29,16 @@ const FRAMING = 0.85;
 export class CellsView implements View {
   readonly rules: Rules;
   private readonly art: CellsArt;
+  private readonly palette: Palette;
+  private border = 1;
   private readonly pointer: Point = { x: 0, y: 0 };
   private own: Own = { life: "dead", steered: Kind.cell, score: 0, cells: 0 };
 
   constructor(private readonly stage: Stage) {
-    this.art = new CellsArt(stage);
+    const { mirror } = stage;
+    this.palette = new Palette(mirror);
+    this.art = new CellsArt(stage, this.palette);
     const view = this;
-    const { settings } = stage.mirror;
     this.rules = {
       steering: {
         get kinds() {
@@ -37,7 +47,11 @@ export class CellsView implements View {
         get aim() {
           return view.own.lock ?? view.pointer;
         },
-        speed: (radius) => 1.76 * radius ** -0.4396754 * Number(settings.PLAYER_SPEED) * Number(settings.TIME_SCALE),
+        get border() {
+          return view.border;
+        },
+        speed: (radius) =>
+          1.76 * radius ** -0.4396754 * Number(mirror.settings.PLAYER_SPEED) * Number(mirror.settings.TIME_SCALE),
       },
     };
   }
@@ -50,13 +64,34 @@ export class CellsView implements View {
   status(): Status {
     const { mirror, painter, particles } = this.stage;
     const wasAlive = this.own.life === "alive";
-    this.own = readOwn(mirror.own);
-    const { life, watched, lastLife } = this.own;
+    this.own = readOwn(mirror.own, Number(mirror.settings.TEAMS ?? 0));
+    const { life, watched, lastLife, round } = this.own;
     if (wasAlive && life === "dead") {
       const { x, y, zoom } = painter.camera;
-      particles.burst(x, y, colorOf(mirror.player), 60, 320 / zoom, 9 / zoom, 1100);
+      particles.burst(x, y, this.playerColor(mirror.player), 60, 320 / zoom, 9 / zoom, 1100);
     }
-    return { life, watched, killer: lastLife?.killer, figures: this.figures() };
+    const banner = round && bannerOf(this.stage, round);
+    return { life, watched, killer: lastLife?.killer, figures: this.figures(), banner, teams: this.teams() };
+  }
+
+  playerColor(player: number): Color {
+    return this.palette.player(player);
+  }
+
+  drawMinimap(pen: CanvasRenderingContext2D): void {
+    const { spec } = this.stage.mirror;
+    if (!spec || this.border >= 1) return;
+    pen.beginPath();
+    for (const share of [1, this.border]) {
+      pen.rect(
+        -spec.halfWidth * share,
+        -spec.halfHeight * share,
+        2 * spec.halfWidth * share,
+        2 * spec.halfHeight * share,
+      );
+    }
+    pen.fillStyle = `${css(BORDER_COLOR)}55`;
+    pen.fill("evenodd");
   }
 
   draw(frame: Frame, dtMs: number, nowMs: number): void {
@@ -64,7 +99,10 @@ export class CellsView implements View {
     camera.follow(frame.cameraX, frame.cameraY, dtMs, CAMERA_LAG_MS);
     const filling = Math.max(camera.width / frame.halfWidth, camera.height / frame.halfHeight) / 2;
     camera.zoomTo(Math.min(filling * Math.max(CLOSENESS * camera.magnification, 1), this.zoomToFit(frame)), dtMs);
-    this.art.draw(frame, this.own, nowMs);
+    const border = this.own.border ?? 1;
+    this.border = Math.max(border, this.border + (border - this.border) * ease(dtMs, BORDER_LAG_MS));
+    this.palette.update(nowMs);
+    this.art.draw(frame, this.own, this.border, nowMs);
   }
 
   /** Returns the closest zoom at which all of the followed player's cells are on the screen. */
@@ -81,12 +119,24 @@ export class CellsView implements View {
     return (FRAMING * Math.min(painter.camera.width / reachX, painter.camera.height / reachY)) / 2;
   }
 
+  private teams(): Team[] | undefined {
+    const { mirror, t } = this.stage;
+    const own = this.palette.teamOf(mirror.player);
+    return this.own.teams?.map((share, team) => ({
+      name: t(TEAMS[team].name),
+      color: TEAMS[team].color,
+      share,
+      own: team === own,
+    }));
+  }
+
   private figures(): Figure[] {
-    const { life, score, cells, lastLife } = this.own;
+    const { life, score, cells, lastLife, minions } = this.own;
     if (life === "alive" || life === "spectating") {
       return [
         { label: "mass", value: score },
         { label: "cells", value: cells },
+        ...(minions ? [{ label: minions.frozen ? "minionsFrozen" : "minions", value: minions.count }] : []),
       ];
     }
     if (life === "spawning" || !lastLife) return [];
