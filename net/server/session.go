@@ -96,7 +96,7 @@ func (s *Server) greet(l *link) (*room.Seat, error) {
 			l.peer = s.udp.Register()
 		}
 		var seat *room.Seat
-		if seat, problem = s.hub.Join(request.GetHello(), l); problem == nil {
+		if seat, problem = s.hub.Join(request.GetHello(), l, room.Caller{}); problem == nil {
 			l.maxBacklog.Store(int64(seat.Backlog()))
 			return seat, nil
 		}

@@ -7,6 +7,7 @@ package control
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
@@ -54,6 +55,9 @@ func IsBinary(payload []byte) bool { return wire.OpOf(payload) == wire.OpControl
 func Problemf(reason Reason, format string, args ...any) *Problem {
 	return &Problem{Reason: reason, Text: fmt.Sprintf(format, args...)}
 }
+
+// Label is the reason's name in metrics and logs, such as too_slow.
+func (r Reason) Label() string { return strings.ToLower(strings.TrimPrefix(r.String(), "REASON_")) }
 
 // Error makes a problem an error, so that callers can find its reason with errors.As.
 func (p *Problem) Error() string { return p.GetText() }

@@ -186,6 +186,8 @@ const (
 	Reason_REASON_TICKET   Reason = 23
 	Reason_REASON_MUTED    Reason = 24
 	Reason_REASON_FILTERED Reason = 25
+	// A gateway has no game server to offer just now.
+	Reason_REASON_NO_SERVER Reason = 30
 )
 
 // Enum value maps for Reason.
@@ -217,6 +219,7 @@ var (
 		23: "REASON_TICKET",
 		24: "REASON_MUTED",
 		25: "REASON_FILTERED",
+		30: "REASON_NO_SERVER",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNKNOWN":        0,
@@ -245,6 +248,7 @@ var (
 		"REASON_TICKET":         23,
 		"REASON_MUTED":          24,
 		"REASON_FILTERED":       25,
+		"REASON_NO_SERVER":      30,
 	}
 )
 
@@ -476,6 +480,8 @@ type ServerMessage struct {
 	//	*ServerMessage_Goodbye
 	//	*ServerMessage_Challenge
 	//	*ServerMessage_Settings
+	//	*ServerMessage_Placement
+	//	*ServerMessage_Saved
 	Body          isServerMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -608,6 +614,24 @@ func (x *ServerMessage) GetSettings() *structpb.Struct {
 	return nil
 }
 
+func (x *ServerMessage) GetPlacement() *Placement {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Placement); ok {
+			return x.Placement
+		}
+	}
+	return nil
+}
+
+func (x *ServerMessage) GetSaved() *Saved {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Saved); ok {
+			return x.Saved
+		}
+	}
+	return nil
+}
+
 type isServerMessage_Body interface {
 	isServerMessage_Body()
 }
@@ -656,6 +680,16 @@ type ServerMessage_Settings struct {
 	Settings *structpb.Struct `protobuf:"bytes,10,opt,name=settings,proto3,oneof"`
 }
 
+type ServerMessage_Placement struct {
+	// A gateway's answer to a hello. The connection is then closed.
+	Placement *Placement `protobuf:"bytes,30,opt,name=placement,proto3,oneof"`
+}
+
+type ServerMessage_Saved struct {
+	// What became of the player's score, on a server that keeps leaderboards on disk.
+	Saved *Saved `protobuf:"bytes,31,opt,name=saved,proto3,oneof"`
+}
+
 func (*ServerMessage_Welcome) isServerMessage_Body() {}
 
 func (*ServerMessage_World) isServerMessage_Body() {}
@@ -676,6 +710,117 @@ func (*ServerMessage_Challenge) isServerMessage_Body() {}
 
 func (*ServerMessage_Settings) isServerMessage_Body() {}
 
+func (*ServerMessage_Placement) isServerMessage_Body() {}
+
+func (*ServerMessage_Saved) isServerMessage_Body() {}
+
+// Placement sends a client to a game server, where it repeats its hello with the ticket.
+type Placement struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The address of that server's WebSocket.
+	Url           string `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	SeatTicket    string `protobuf:"bytes,2,opt,name=seat_ticket,json=seatTicket,proto3" json:"seat_ticket,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Placement) Reset() {
+	*x = Placement{}
+	mi := &file_control_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Placement) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Placement) ProtoMessage() {}
+
+func (x *Placement) ProtoReflect() protoreflect.Message {
+	mi := &file_control_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Placement.ProtoReflect.Descriptor instead.
+func (*Placement) Descriptor() ([]byte, []int) {
+	return file_control_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Placement) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *Placement) GetSeatTicket() string {
+	if x != nil {
+		return x.SeatTicket
+	}
+	return ""
+}
+
+type Saved struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Score float32                `protobuf:"fixed32,1,opt,name=score,proto3" json:"score,omitempty"`
+	// The score could not be written. Otherwise it is on the disk.
+	Failed        bool `protobuf:"varint,2,opt,name=failed,proto3" json:"failed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Saved) Reset() {
+	*x = Saved{}
+	mi := &file_control_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Saved) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Saved) ProtoMessage() {}
+
+func (x *Saved) ProtoReflect() protoreflect.Message {
+	mi := &file_control_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Saved.ProtoReflect.Descriptor instead.
+func (*Saved) Descriptor() ([]byte, []int) {
+	return file_control_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Saved) GetScore() float32 {
+	if x != nil {
+		return x.Score
+	}
+	return 0
+}
+
+func (x *Saved) GetFailed() bool {
+	if x != nil {
+		return x.Failed
+	}
+	return false
+}
+
 // Challenge asks for proof of work before a welcome: a number such that the SHA-256 of
 // the nonce, followed by that number in four big-endian bytes, starts with so many zero bits.
 type Challenge struct {
@@ -688,7 +833,7 @@ type Challenge struct {
 
 func (x *Challenge) Reset() {
 	*x = Challenge{}
-	mi := &file_control_proto_msgTypes[2]
+	mi := &file_control_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -700,7 +845,7 @@ func (x *Challenge) String() string {
 func (*Challenge) ProtoMessage() {}
 
 func (x *Challenge) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[2]
+	mi := &file_control_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -713,7 +858,7 @@ func (x *Challenge) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Challenge.ProtoReflect.Descriptor instead.
 func (*Challenge) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{2}
+	return file_control_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Challenge) GetNonce() []byte {
@@ -738,7 +883,7 @@ type Empty struct {
 
 func (x *Empty) Reset() {
 	*x = Empty{}
-	mi := &file_control_proto_msgTypes[3]
+	mi := &file_control_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -750,7 +895,7 @@ func (x *Empty) String() string {
 func (*Empty) ProtoMessage() {}
 
 func (x *Empty) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[3]
+	mi := &file_control_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -763,7 +908,7 @@ func (x *Empty) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Empty.ProtoReflect.Descriptor instead.
 func (*Empty) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{3}
+	return file_control_proto_rawDescGZIP(), []int{5}
 }
 
 // Hello asks for a seat. One connection stays in one room. With no destination
@@ -783,14 +928,20 @@ type Hello struct {
 	// A JWT from the operator's site, if the server wants one.
 	Pass string `protobuf:"bytes,8,opt,name=pass,proto3" json:"pass,omitempty"`
 	// Asks to send inputs and get states in datagrams.
-	Udp           bool `protobuf:"varint,15,opt,name=udp,proto3" json:"udp,omitempty"`
+	Udp bool `protobuf:"varint,15,opt,name=udp,proto3" json:"udp,omitempty"`
+	// The guest token of an earlier welcome, to be the same player again.
+	Guest string `protobuf:"bytes,30,opt,name=guest,proto3" json:"guest,omitempty"`
+	// From a placement. A server in a fleet seats nobody new without one.
+	SeatTicket string `protobuf:"bytes,31,opt,name=seat_ticket,json=seatTicket,proto3" json:"seat_ticket,omitempty"`
+	// The region in which a gateway should look first.
+	Region        string `protobuf:"bytes,32,opt,name=region,proto3" json:"region,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Hello) Reset() {
 	*x = Hello{}
-	mi := &file_control_proto_msgTypes[4]
+	mi := &file_control_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -802,7 +953,7 @@ func (x *Hello) String() string {
 func (*Hello) ProtoMessage() {}
 
 func (x *Hello) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[4]
+	mi := &file_control_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -815,7 +966,7 @@ func (x *Hello) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hello.ProtoReflect.Descriptor instead.
 func (*Hello) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{4}
+	return file_control_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Hello) GetVersion() uint32 {
@@ -898,6 +1049,27 @@ func (x *Hello) GetUdp() bool {
 	return false
 }
 
+func (x *Hello) GetGuest() string {
+	if x != nil {
+		return x.Guest
+	}
+	return ""
+}
+
+func (x *Hello) GetSeatTicket() string {
+	if x != nil {
+		return x.SeatTicket
+	}
+	return ""
+}
+
+func (x *Hello) GetRegion() string {
+	if x != nil {
+		return x.Region
+	}
+	return ""
+}
+
 type isHello_Destination interface {
 	isHello_Destination()
 }
@@ -948,7 +1120,7 @@ type NewLobby struct {
 
 func (x *NewLobby) Reset() {
 	*x = NewLobby{}
-	mi := &file_control_proto_msgTypes[5]
+	mi := &file_control_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -960,7 +1132,7 @@ func (x *NewLobby) String() string {
 func (*NewLobby) ProtoMessage() {}
 
 func (x *NewLobby) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[5]
+	mi := &file_control_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -973,7 +1145,7 @@ func (x *NewLobby) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NewLobby.ProtoReflect.Descriptor instead.
 func (*NewLobby) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{5}
+	return file_control_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *NewLobby) GetLike() string {
@@ -1008,7 +1180,7 @@ type Profile struct {
 
 func (x *Profile) Reset() {
 	*x = Profile{}
-	mi := &file_control_proto_msgTypes[6]
+	mi := &file_control_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1020,7 +1192,7 @@ func (x *Profile) String() string {
 func (*Profile) ProtoMessage() {}
 
 func (x *Profile) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[6]
+	mi := &file_control_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1033,7 +1205,7 @@ func (x *Profile) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Profile.ProtoReflect.Descriptor instead.
 func (*Profile) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{6}
+	return file_control_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Profile) GetName() string {
@@ -1066,14 +1238,16 @@ type Welcome struct {
 	Lobby   *Lobby `protobuf:"bytes,8,opt,name=lobby,proto3" json:"lobby,omitempty"`
 	Resumed bool   `protobuf:"varint,9,opt,name=resumed,proto3" json:"resumed,omitempty"`
 	// Present if the hello asked for UDP and the server has it.
-	Udp           *UdpOffer `protobuf:"bytes,15,opt,name=udp,proto3" json:"udp,omitempty"`
+	Udp *UdpOffer `protobuf:"bytes,15,opt,name=udp,proto3" json:"udp,omitempty"`
+	// A secret to keep, and to send in later hellos. If it is empty, the client keeps the one that it has.
+	Guest         string `protobuf:"bytes,30,opt,name=guest,proto3" json:"guest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Welcome) Reset() {
 	*x = Welcome{}
-	mi := &file_control_proto_msgTypes[7]
+	mi := &file_control_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1085,7 +1259,7 @@ func (x *Welcome) String() string {
 func (*Welcome) ProtoMessage() {}
 
 func (x *Welcome) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[7]
+	mi := &file_control_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1098,7 +1272,7 @@ func (x *Welcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Welcome.ProtoReflect.Descriptor instead.
 func (*Welcome) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{7}
+	return file_control_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Welcome) GetVersion() uint32 {
@@ -1171,6 +1345,13 @@ func (x *Welcome) GetUdp() *UdpOffer {
 	return nil
 }
 
+func (x *Welcome) GetGuest() string {
+	if x != nil {
+		return x.Guest
+	}
+	return ""
+}
+
 type UdpOffer struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Port  uint32                 `protobuf:"varint,1,opt,name=port,proto3" json:"port,omitempty"`
@@ -1182,7 +1363,7 @@ type UdpOffer struct {
 
 func (x *UdpOffer) Reset() {
 	*x = UdpOffer{}
-	mi := &file_control_proto_msgTypes[8]
+	mi := &file_control_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1194,7 +1375,7 @@ func (x *UdpOffer) String() string {
 func (*UdpOffer) ProtoMessage() {}
 
 func (x *UdpOffer) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[8]
+	mi := &file_control_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1207,7 +1388,7 @@ func (x *UdpOffer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UdpOffer.ProtoReflect.Descriptor instead.
 func (*UdpOffer) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{8}
+	return file_control_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *UdpOffer) GetPort() uint32 {
@@ -1238,7 +1419,7 @@ type World struct {
 
 func (x *World) Reset() {
 	*x = World{}
-	mi := &file_control_proto_msgTypes[9]
+	mi := &file_control_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1250,7 +1431,7 @@ func (x *World) String() string {
 func (*World) ProtoMessage() {}
 
 func (x *World) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[9]
+	mi := &file_control_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1263,7 +1444,7 @@ func (x *World) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use World.ProtoReflect.Descriptor instead.
 func (*World) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{9}
+	return file_control_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *World) GetPlayer() uint32 {
@@ -1306,7 +1487,7 @@ type Spec struct {
 
 func (x *Spec) Reset() {
 	*x = Spec{}
-	mi := &file_control_proto_msgTypes[10]
+	mi := &file_control_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1318,7 +1499,7 @@ func (x *Spec) String() string {
 func (*Spec) ProtoMessage() {}
 
 func (x *Spec) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[10]
+	mi := &file_control_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1331,7 +1512,7 @@ func (x *Spec) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Spec.ProtoReflect.Descriptor instead.
 func (*Spec) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{10}
+	return file_control_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Spec) GetStepMs() float64 {
@@ -1417,7 +1598,7 @@ type Player struct {
 
 func (x *Player) Reset() {
 	*x = Player{}
-	mi := &file_control_proto_msgTypes[11]
+	mi := &file_control_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1429,7 +1610,7 @@ func (x *Player) String() string {
 func (*Player) ProtoMessage() {}
 
 func (x *Player) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[11]
+	mi := &file_control_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1442,7 +1623,7 @@ func (x *Player) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Player.ProtoReflect.Descriptor instead.
 func (*Player) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{11}
+	return file_control_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Player) GetId() uint32 {
@@ -1491,7 +1672,7 @@ type Roster struct {
 
 func (x *Roster) Reset() {
 	*x = Roster{}
-	mi := &file_control_proto_msgTypes[12]
+	mi := &file_control_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1503,7 +1684,7 @@ func (x *Roster) String() string {
 func (*Roster) ProtoMessage() {}
 
 func (x *Roster) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[12]
+	mi := &file_control_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1516,7 +1697,7 @@ func (x *Roster) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Roster.ProtoReflect.Descriptor instead.
 func (*Roster) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{12}
+	return file_control_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Roster) GetPlayers() []*Player {
@@ -1552,7 +1733,7 @@ type Chat struct {
 
 func (x *Chat) Reset() {
 	*x = Chat{}
-	mi := &file_control_proto_msgTypes[13]
+	mi := &file_control_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1564,7 +1745,7 @@ func (x *Chat) String() string {
 func (*Chat) ProtoMessage() {}
 
 func (x *Chat) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[13]
+	mi := &file_control_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1577,7 +1758,7 @@ func (x *Chat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Chat.ProtoReflect.Descriptor instead.
 func (*Chat) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{13}
+	return file_control_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Chat) GetMember() uint32 {
@@ -1640,7 +1821,7 @@ type Lobby struct {
 
 func (x *Lobby) Reset() {
 	*x = Lobby{}
-	mi := &file_control_proto_msgTypes[14]
+	mi := &file_control_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1652,7 +1833,7 @@ func (x *Lobby) String() string {
 func (*Lobby) ProtoMessage() {}
 
 func (x *Lobby) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[14]
+	mi := &file_control_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1665,7 +1846,7 @@ func (x *Lobby) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Lobby.ProtoReflect.Descriptor instead.
 func (*Lobby) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{14}
+	return file_control_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Lobby) GetPhase() Phase {
@@ -1732,7 +1913,7 @@ type Member struct {
 
 func (x *Member) Reset() {
 	*x = Member{}
-	mi := &file_control_proto_msgTypes[15]
+	mi := &file_control_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1744,7 +1925,7 @@ func (x *Member) String() string {
 func (*Member) ProtoMessage() {}
 
 func (x *Member) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[15]
+	mi := &file_control_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1757,7 +1938,7 @@ func (x *Member) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Member.ProtoReflect.Descriptor instead.
 func (*Member) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{15}
+	return file_control_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Member) GetId() uint32 {
@@ -1814,7 +1995,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_control_proto_msgTypes[16]
+	mi := &file_control_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1826,7 +2007,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[16]
+	mi := &file_control_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1839,7 +2020,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{16}
+	return file_control_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Result) GetName() string {
@@ -1882,7 +2063,7 @@ type Directory struct {
 
 func (x *Directory) Reset() {
 	*x = Directory{}
-	mi := &file_control_proto_msgTypes[17]
+	mi := &file_control_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1894,7 +2075,7 @@ func (x *Directory) String() string {
 func (*Directory) ProtoMessage() {}
 
 func (x *Directory) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[17]
+	mi := &file_control_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1907,7 +2088,7 @@ func (x *Directory) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Directory.ProtoReflect.Descriptor instead.
 func (*Directory) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{17}
+	return file_control_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Directory) GetVersion() uint32 {
@@ -1944,7 +2125,7 @@ type GameInfo struct {
 
 func (x *GameInfo) Reset() {
 	*x = GameInfo{}
-	mi := &file_control_proto_msgTypes[18]
+	mi := &file_control_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1956,7 +2137,7 @@ func (x *GameInfo) String() string {
 func (*GameInfo) ProtoMessage() {}
 
 func (x *GameInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[18]
+	mi := &file_control_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1969,7 +2150,7 @@ func (x *GameInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameInfo.ProtoReflect.Descriptor instead.
 func (*GameInfo) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{18}
+	return file_control_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *GameInfo) GetName() string {
@@ -2013,14 +2194,16 @@ type RoomInfo struct {
 	// As in GameInfo.
 	Client string `protobuf:"bytes,9,opt,name=client,proto3" json:"client,omitempty"`
 	// The room is one of the operator's, and not an overflow or a player's lobby.
-	Permanent     bool `protobuf:"varint,10,opt,name=permanent,proto3" json:"permanent,omitempty"`
+	Permanent bool `protobuf:"varint,10,opt,name=permanent,proto3" json:"permanent,omitempty"`
+	// In a fleet: the region of its server.
+	Region        string `protobuf:"bytes,30,opt,name=region,proto3" json:"region,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RoomInfo) Reset() {
 	*x = RoomInfo{}
-	mi := &file_control_proto_msgTypes[19]
+	mi := &file_control_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2032,7 +2215,7 @@ func (x *RoomInfo) String() string {
 func (*RoomInfo) ProtoMessage() {}
 
 func (x *RoomInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[19]
+	mi := &file_control_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2045,7 +2228,7 @@ func (x *RoomInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RoomInfo.ProtoReflect.Descriptor instead.
 func (*RoomInfo) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{19}
+	return file_control_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *RoomInfo) GetName() string {
@@ -2118,6 +2301,13 @@ func (x *RoomInfo) GetPermanent() bool {
 	return false
 }
 
+func (x *RoomInfo) GetRegion() string {
+	if x != nil {
+		return x.Region
+	}
+	return ""
+}
+
 type Problem struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Reason Reason                 `protobuf:"varint,1,opt,name=reason,proto3,enum=morula.control.Reason" json:"reason,omitempty"`
@@ -2129,7 +2319,7 @@ type Problem struct {
 
 func (x *Problem) Reset() {
 	*x = Problem{}
-	mi := &file_control_proto_msgTypes[20]
+	mi := &file_control_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2141,7 +2331,7 @@ func (x *Problem) String() string {
 func (*Problem) ProtoMessage() {}
 
 func (x *Problem) ProtoReflect() protoreflect.Message {
-	mi := &file_control_proto_msgTypes[20]
+	mi := &file_control_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2154,7 +2344,7 @@ func (x *Problem) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Problem.ProtoReflect.Descriptor instead.
 func (*Problem) Descriptor() ([]byte, []int) {
-	return file_control_proto_rawDescGZIP(), []int{20}
+	return file_control_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Problem) GetReason() Reason {
@@ -2185,7 +2375,7 @@ const file_control_proto_rawDesc = "" +
 	"\x03end\x18\x06 \x01(\v2\x15.morula.control.EmptyH\x00R\x03end\x12-\n" +
 	"\x05leave\x18\a \x01(\v2\x15.morula.control.EmptyH\x00R\x05leave\x12\x16\n" +
 	"\x05proof\x18\b \x01(\rH\x00R\x05proofB\x06\n" +
-	"\x04body\"\x9f\x04\n" +
+	"\x04body\"\x89\x05\n" +
 	"\rServerMessage\x123\n" +
 	"\awelcome\x18\x01 \x01(\v2\x17.morula.control.WelcomeH\x00R\awelcome\x12-\n" +
 	"\x05world\x18\x02 \x01(\v2\x15.morula.control.WorldH\x00R\x05world\x120\n" +
@@ -2197,12 +2387,21 @@ const file_control_proto_rawDesc = "" +
 	"\agoodbye\x18\b \x01(\v2\x17.morula.control.ProblemH\x00R\agoodbye\x129\n" +
 	"\tchallenge\x18\t \x01(\v2\x19.morula.control.ChallengeH\x00R\tchallenge\x125\n" +
 	"\bsettings\x18\n" +
-	" \x01(\v2\x17.google.protobuf.StructH\x00R\bsettingsB\x06\n" +
-	"\x04body\"5\n" +
+	" \x01(\v2\x17.google.protobuf.StructH\x00R\bsettings\x129\n" +
+	"\tplacement\x18\x1e \x01(\v2\x19.morula.control.PlacementH\x00R\tplacement\x12-\n" +
+	"\x05saved\x18\x1f \x01(\v2\x15.morula.control.SavedH\x00R\x05savedB\x06\n" +
+	"\x04body\">\n" +
+	"\tPlacement\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\tR\x03url\x12\x1f\n" +
+	"\vseat_ticket\x18\x02 \x01(\tR\n" +
+	"seatTicket\"5\n" +
+	"\x05Saved\x12\x14\n" +
+	"\x05score\x18\x01 \x01(\x02R\x05score\x12\x16\n" +
+	"\x06failed\x18\x02 \x01(\bR\x06failed\"5\n" +
 	"\tChallenge\x12\x14\n" +
 	"\x05nonce\x18\x01 \x01(\fR\x05nonce\x12\x12\n" +
 	"\x04bits\x18\x02 \x01(\rR\x04bits\"\a\n" +
-	"\x05Empty\"\xcc\x02\n" +
+	"\x05Empty\"\x9b\x03\n" +
 	"\x05Hello\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x121\n" +
 	"\aprofile\x18\x02 \x01(\v2\x17.morula.control.ProfileR\aprofile\x12\x14\n" +
@@ -2213,7 +2412,11 @@ const file_control_proto_rawDesc = "" +
 	"\fwaiting_room\x18\x06 \x01(\v2\x15.morula.control.EmptyH\x00R\vwaitingRoom\x12\x18\n" +
 	"\x06resume\x18\a \x01(\tH\x00R\x06resume\x12\x12\n" +
 	"\x04pass\x18\b \x01(\tR\x04pass\x12\x10\n" +
-	"\x03udp\x18\x0f \x01(\bR\x03udpB\r\n" +
+	"\x03udp\x18\x0f \x01(\bR\x03udp\x12\x14\n" +
+	"\x05guest\x18\x1e \x01(\tR\x05guest\x12\x1f\n" +
+	"\vseat_ticket\x18\x1f \x01(\tR\n" +
+	"seatTicket\x12\x16\n" +
+	"\x06region\x18  \x01(\tR\x06regionB\r\n" +
 	"\vdestination\"N\n" +
 	"\bNewLobby\x12\x12\n" +
 	"\x04like\x18\x01 \x01(\tR\x04like\x12\x14\n" +
@@ -2221,7 +2424,7 @@ const file_control_proto_rawDesc = "" +
 	"\aprivate\x18\x03 \x01(\bR\aprivate\"1\n" +
 	"\aProfile\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
-	"\x04skin\x18\x02 \x01(\tR\x04skin\"\x84\x03\n" +
+	"\x04skin\x18\x02 \x01(\tR\x04skin\"\x9a\x03\n" +
 	"\aWelcome\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12,\n" +
 	"\x04room\x18\x02 \x01(\v2\x18.morula.control.RoomInfoR\x04room\x12\x16\n" +
@@ -2232,7 +2435,8 @@ const file_control_proto_rawDesc = "" +
 	"\x05world\x18\a \x01(\v2\x15.morula.control.WorldR\x05world\x12+\n" +
 	"\x05lobby\x18\b \x01(\v2\x15.morula.control.LobbyR\x05lobby\x12\x18\n" +
 	"\aresumed\x18\t \x01(\bR\aresumed\x12*\n" +
-	"\x03udp\x18\x0f \x01(\v2\x18.morula.control.UdpOfferR\x03udp\"4\n" +
+	"\x03udp\x18\x0f \x01(\v2\x18.morula.control.UdpOfferR\x03udp\x12\x14\n" +
+	"\x05guest\x18\x1e \x01(\tR\x05guest\"4\n" +
 	"\bUdpOffer\x12\x12\n" +
 	"\x04port\x18\x01 \x01(\rR\x04port\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\fR\x05token\"{\n" +
@@ -2301,7 +2505,7 @@ const file_control_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06client\x18\x02 \x01(\tR\x06client\x12\x14\n" +
 	"\x05match\x18\x03 \x01(\bR\x05match\x12\x18\n" +
-	"\aplayers\x18\x04 \x01(\rR\aplayers\"\x89\x02\n" +
+	"\aplayers\x18\x04 \x01(\rR\aplayers\"\xa1\x02\n" +
 	"\bRoomInfo\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x12\n" +
@@ -2313,7 +2517,8 @@ const file_control_proto_rawDesc = "" +
 	"\aprivate\x18\b \x01(\bR\aprivate\x12\x16\n" +
 	"\x06client\x18\t \x01(\tR\x06client\x12\x1c\n" +
 	"\tpermanent\x18\n" +
-	" \x01(\bR\tpermanent\"M\n" +
+	" \x01(\bR\tpermanent\x12\x16\n" +
+	"\x06region\x18\x1e \x01(\tR\x06region\"M\n" +
 	"\aProblem\x12.\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x16.morula.control.ReasonR\x06reason\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text*\xb7\x01\n" +
@@ -2333,7 +2538,7 @@ const file_control_proto_rawDesc = "" +
 	"\x19PHASE_WAITING_FOR_PLAYERS\x10\x01\x12\x1b\n" +
 	"\x17PHASE_WAITING_FOR_READY\x10\x02\x12\x11\n" +
 	"\rPHASE_IN_GAME\x10\x03\x12\x15\n" +
-	"\x11PHASE_LEADERBOARD\x10\x04*\xa7\x04\n" +
+	"\x11PHASE_LEADERBOARD\x10\x04*\xbd\x04\n" +
 	"\x06Reason\x12\x12\n" +
 	"\x0eREASON_UNKNOWN\x10\x00\x12\x12\n" +
 	"\x0eREASON_VERSION\x10\x01\x12\x17\n" +
@@ -2361,7 +2566,8 @@ const file_control_proto_rawDesc = "" +
 	"\x15REASON_JOINS_TOO_FAST\x10\x16\x12\x11\n" +
 	"\rREASON_TICKET\x10\x17\x12\x10\n" +
 	"\fREASON_MUTED\x10\x18\x12\x13\n" +
-	"\x0fREASON_FILTERED\x10\x19B6Z4github.com/morula-engine/morula/net/internal/controlb\x06proto3"
+	"\x0fREASON_FILTERED\x10\x19\x12\x14\n" +
+	"\x10REASON_NO_SERVER\x10\x1eB6Z4github.com/morula-engine/morula/net/internal/controlb\x06proto3"
 
 var (
 	file_control_proto_rawDescOnce sync.Once
@@ -2376,75 +2582,79 @@ func file_control_proto_rawDescGZIP() []byte {
 }
 
 var file_control_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_control_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_control_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
 var file_control_proto_goTypes = []any{
 	(Notice)(0),             // 0: morula.control.Notice
 	(Phase)(0),              // 1: morula.control.Phase
 	(Reason)(0),             // 2: morula.control.Reason
 	(*ClientMessage)(nil),   // 3: morula.control.ClientMessage
 	(*ServerMessage)(nil),   // 4: morula.control.ServerMessage
-	(*Challenge)(nil),       // 5: morula.control.Challenge
-	(*Empty)(nil),           // 6: morula.control.Empty
-	(*Hello)(nil),           // 7: morula.control.Hello
-	(*NewLobby)(nil),        // 8: morula.control.NewLobby
-	(*Profile)(nil),         // 9: morula.control.Profile
-	(*Welcome)(nil),         // 10: morula.control.Welcome
-	(*UdpOffer)(nil),        // 11: morula.control.UdpOffer
-	(*World)(nil),           // 12: morula.control.World
-	(*Spec)(nil),            // 13: morula.control.Spec
-	(*Player)(nil),          // 14: morula.control.Player
-	(*Roster)(nil),          // 15: morula.control.Roster
-	(*Chat)(nil),            // 16: morula.control.Chat
-	(*Lobby)(nil),           // 17: morula.control.Lobby
-	(*Member)(nil),          // 18: morula.control.Member
-	(*Result)(nil),          // 19: morula.control.Result
-	(*Directory)(nil),       // 20: morula.control.Directory
-	(*GameInfo)(nil),        // 21: morula.control.GameInfo
-	(*RoomInfo)(nil),        // 22: morula.control.RoomInfo
-	(*Problem)(nil),         // 23: morula.control.Problem
-	(*structpb.Struct)(nil), // 24: google.protobuf.Struct
+	(*Placement)(nil),       // 5: morula.control.Placement
+	(*Saved)(nil),           // 6: morula.control.Saved
+	(*Challenge)(nil),       // 7: morula.control.Challenge
+	(*Empty)(nil),           // 8: morula.control.Empty
+	(*Hello)(nil),           // 9: morula.control.Hello
+	(*NewLobby)(nil),        // 10: morula.control.NewLobby
+	(*Profile)(nil),         // 11: morula.control.Profile
+	(*Welcome)(nil),         // 12: morula.control.Welcome
+	(*UdpOffer)(nil),        // 13: morula.control.UdpOffer
+	(*World)(nil),           // 14: morula.control.World
+	(*Spec)(nil),            // 15: morula.control.Spec
+	(*Player)(nil),          // 16: morula.control.Player
+	(*Roster)(nil),          // 17: morula.control.Roster
+	(*Chat)(nil),            // 18: morula.control.Chat
+	(*Lobby)(nil),           // 19: morula.control.Lobby
+	(*Member)(nil),          // 20: morula.control.Member
+	(*Result)(nil),          // 21: morula.control.Result
+	(*Directory)(nil),       // 22: morula.control.Directory
+	(*GameInfo)(nil),        // 23: morula.control.GameInfo
+	(*RoomInfo)(nil),        // 24: morula.control.RoomInfo
+	(*Problem)(nil),         // 25: morula.control.Problem
+	(*structpb.Struct)(nil), // 26: google.protobuf.Struct
 }
 var file_control_proto_depIdxs = []int32{
-	7,  // 0: morula.control.ClientMessage.hello:type_name -> morula.control.Hello
-	9,  // 1: morula.control.ClientMessage.profile:type_name -> morula.control.Profile
-	6,  // 2: morula.control.ClientMessage.start:type_name -> morula.control.Empty
-	6,  // 3: morula.control.ClientMessage.end:type_name -> morula.control.Empty
-	6,  // 4: morula.control.ClientMessage.leave:type_name -> morula.control.Empty
-	10, // 5: morula.control.ServerMessage.welcome:type_name -> morula.control.Welcome
-	12, // 6: morula.control.ServerMessage.world:type_name -> morula.control.World
-	15, // 7: morula.control.ServerMessage.roster:type_name -> morula.control.Roster
-	16, // 8: morula.control.ServerMessage.chat:type_name -> morula.control.Chat
-	17, // 9: morula.control.ServerMessage.lobby:type_name -> morula.control.Lobby
-	20, // 10: morula.control.ServerMessage.directory:type_name -> morula.control.Directory
-	23, // 11: morula.control.ServerMessage.refusal:type_name -> morula.control.Problem
-	23, // 12: morula.control.ServerMessage.goodbye:type_name -> morula.control.Problem
-	5,  // 13: morula.control.ServerMessage.challenge:type_name -> morula.control.Challenge
-	24, // 14: morula.control.ServerMessage.settings:type_name -> google.protobuf.Struct
-	9,  // 15: morula.control.Hello.profile:type_name -> morula.control.Profile
-	8,  // 16: morula.control.Hello.create:type_name -> morula.control.NewLobby
-	6,  // 17: morula.control.Hello.waiting_room:type_name -> morula.control.Empty
-	22, // 18: morula.control.Welcome.room:type_name -> morula.control.RoomInfo
-	24, // 19: morula.control.Welcome.settings:type_name -> google.protobuf.Struct
-	16, // 20: morula.control.Welcome.history:type_name -> morula.control.Chat
-	12, // 21: morula.control.Welcome.world:type_name -> morula.control.World
-	17, // 22: morula.control.Welcome.lobby:type_name -> morula.control.Lobby
-	11, // 23: morula.control.Welcome.udp:type_name -> morula.control.UdpOffer
-	13, // 24: morula.control.World.spec:type_name -> morula.control.Spec
-	14, // 25: morula.control.World.players:type_name -> morula.control.Player
-	14, // 26: morula.control.Roster.players:type_name -> morula.control.Player
-	0,  // 27: morula.control.Chat.notice:type_name -> morula.control.Notice
-	1,  // 28: morula.control.Lobby.phase:type_name -> morula.control.Phase
-	18, // 29: morula.control.Lobby.members:type_name -> morula.control.Member
-	19, // 30: morula.control.Lobby.results:type_name -> morula.control.Result
-	21, // 31: morula.control.Directory.games:type_name -> morula.control.GameInfo
-	22, // 32: morula.control.Directory.rooms:type_name -> morula.control.RoomInfo
-	1,  // 33: morula.control.RoomInfo.phase:type_name -> morula.control.Phase
-	2,  // 34: morula.control.Problem.reason:type_name -> morula.control.Reason
-	35, // [35:35] is the sub-list for method output_type
-	35, // [35:35] is the sub-list for method input_type
-	35, // [35:35] is the sub-list for extension type_name
-	35, // [35:35] is the sub-list for extension extendee
-	0,  // [0:35] is the sub-list for field type_name
+	9,  // 0: morula.control.ClientMessage.hello:type_name -> morula.control.Hello
+	11, // 1: morula.control.ClientMessage.profile:type_name -> morula.control.Profile
+	8,  // 2: morula.control.ClientMessage.start:type_name -> morula.control.Empty
+	8,  // 3: morula.control.ClientMessage.end:type_name -> morula.control.Empty
+	8,  // 4: morula.control.ClientMessage.leave:type_name -> morula.control.Empty
+	12, // 5: morula.control.ServerMessage.welcome:type_name -> morula.control.Welcome
+	14, // 6: morula.control.ServerMessage.world:type_name -> morula.control.World
+	17, // 7: morula.control.ServerMessage.roster:type_name -> morula.control.Roster
+	18, // 8: morula.control.ServerMessage.chat:type_name -> morula.control.Chat
+	19, // 9: morula.control.ServerMessage.lobby:type_name -> morula.control.Lobby
+	22, // 10: morula.control.ServerMessage.directory:type_name -> morula.control.Directory
+	25, // 11: morula.control.ServerMessage.refusal:type_name -> morula.control.Problem
+	25, // 12: morula.control.ServerMessage.goodbye:type_name -> morula.control.Problem
+	7,  // 13: morula.control.ServerMessage.challenge:type_name -> morula.control.Challenge
+	26, // 14: morula.control.ServerMessage.settings:type_name -> google.protobuf.Struct
+	5,  // 15: morula.control.ServerMessage.placement:type_name -> morula.control.Placement
+	6,  // 16: morula.control.ServerMessage.saved:type_name -> morula.control.Saved
+	11, // 17: morula.control.Hello.profile:type_name -> morula.control.Profile
+	10, // 18: morula.control.Hello.create:type_name -> morula.control.NewLobby
+	8,  // 19: morula.control.Hello.waiting_room:type_name -> morula.control.Empty
+	24, // 20: morula.control.Welcome.room:type_name -> morula.control.RoomInfo
+	26, // 21: morula.control.Welcome.settings:type_name -> google.protobuf.Struct
+	18, // 22: morula.control.Welcome.history:type_name -> morula.control.Chat
+	14, // 23: morula.control.Welcome.world:type_name -> morula.control.World
+	19, // 24: morula.control.Welcome.lobby:type_name -> morula.control.Lobby
+	13, // 25: morula.control.Welcome.udp:type_name -> morula.control.UdpOffer
+	15, // 26: morula.control.World.spec:type_name -> morula.control.Spec
+	16, // 27: morula.control.World.players:type_name -> morula.control.Player
+	16, // 28: morula.control.Roster.players:type_name -> morula.control.Player
+	0,  // 29: morula.control.Chat.notice:type_name -> morula.control.Notice
+	1,  // 30: morula.control.Lobby.phase:type_name -> morula.control.Phase
+	20, // 31: morula.control.Lobby.members:type_name -> morula.control.Member
+	21, // 32: morula.control.Lobby.results:type_name -> morula.control.Result
+	23, // 33: morula.control.Directory.games:type_name -> morula.control.GameInfo
+	24, // 34: morula.control.Directory.rooms:type_name -> morula.control.RoomInfo
+	1,  // 35: morula.control.RoomInfo.phase:type_name -> morula.control.Phase
+	2,  // 36: morula.control.Problem.reason:type_name -> morula.control.Reason
+	37, // [37:37] is the sub-list for method output_type
+	37, // [37:37] is the sub-list for method input_type
+	37, // [37:37] is the sub-list for extension type_name
+	37, // [37:37] is the sub-list for extension extendee
+	0,  // [0:37] is the sub-list for field type_name
 }
 
 func init() { file_control_proto_init() }
@@ -2473,8 +2683,10 @@ func file_control_proto_init() {
 		(*ServerMessage_Goodbye)(nil),
 		(*ServerMessage_Challenge)(nil),
 		(*ServerMessage_Settings)(nil),
+		(*ServerMessage_Placement)(nil),
+		(*ServerMessage_Saved)(nil),
 	}
-	file_control_proto_msgTypes[4].OneofWrappers = []any{
+	file_control_proto_msgTypes[6].OneofWrappers = []any{
 		(*Hello_Room)(nil),
 		(*Hello_QuickMatch)(nil),
 		(*Hello_Create)(nil),
@@ -2487,7 +2699,7 @@ func file_control_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_control_proto_rawDesc), len(file_control_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   21,
+			NumMessages:   23,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

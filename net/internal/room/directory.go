@@ -43,14 +43,14 @@ func (h *Hub) Directory() *control.Directory {
 
 // seemsOpen reports whether the room had a seat to give a moment ago.
 func (r *Room) seemsOpen() bool {
-	return int(r.occupied.Load()) < r.plan.seats && control.Phase(r.phase.Load()) != inGame && !r.watchdog.isStuck()
+	return int(r.occupied.Load()) < r.plan.rules().seats && control.Phase(r.phase.Load()) != inGame && !r.watchdog.isStuck()
 }
 
 // info may be called from any goroutine.
 func (r *Room) info() *control.RoomInfo {
 	info := &control.RoomInfo{
 		Name: r.name, Title: r.title, Game: r.plan.Game.Name, Mode: r.plan.Mode, Private: r.private, Permanent: r.permanent,
-		Players: uint32(r.occupied.Load()), Seats: uint32(r.plan.seats), Phase: control.Phase(r.phase.Load()),
+		Players: uint32(r.occupied.Load()), Seats: uint32(r.plan.rules().seats), Phase: control.Phase(r.phase.Load()),
 	}
 	if r.plan.Game.Client != nil {
 		info.Client = ClientPath(r.plan.Game) + "game.js"

@@ -211,7 +211,7 @@ func (c *guest) seen() seen {
 func (g *rig) try(hello *control.Hello) (*guest, control.Reason) {
 	hello.Version = control.Version
 	c := new(guest)
-	seat, problem := g.Join(hello, c)
+	seat, problem := g.Join(hello, c, Caller{})
 	if problem != nil {
 		return nil, problem.GetReason()
 	}

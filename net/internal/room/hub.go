@@ -23,6 +23,8 @@ type Options struct {
 	Seed uint64
 	// Skins are the names that a profile may have.
 	Skins []string
+	// Filter holds phrases that no chat line, name or title may have.
+	Filter []string
 	// RecordDir gets an input log for each world.
 	RecordDir string
 	// Report hears of each outcome, on the room's goroutine, and must not block.
@@ -40,6 +42,13 @@ type Hub struct {
 	// edition rises whenever the directory changes.
 	edition atomic.Uint64
 	running sync.WaitGroup
+	// numbered counts the people and bots there have been, in all rooms.
+	numbered atomic.Uint64
+	draining atomic.Bool
+	filter   filter
+	mutes    mutes
+	// tuning lets one change of settings through at a time.
+	tuning sync.Mutex
 
 	mu      sync.Mutex
 	life    context.Context
@@ -55,7 +64,7 @@ func NewHub(configs []Config, options Options) (*Hub, error) {
 		return nil, fmt.Errorf("there are %d rooms: a server has from 1 to %d", len(configs), maxRooms)
 	}
 	options.Logger = cmp.Or(options.Logger, slog.Default())
-	h := &Hub{options: options, epoch: time.Now()}
+	h := &Hub{options: options, epoch: time.Now(), filter: newFilter(options.Filter)}
 	metersOf := newMeters(options.Metrics)
 	for _, config := range configs {
 		p, err := newPlan(config)
@@ -72,7 +81,7 @@ func NewHub(configs []Config, options Options) (*Hub, error) {
 	if h.lounge, err = resolve(Config{Name: waitingRoomName}); err != nil {
 		return nil, err
 	}
-	h.lounge.seats, h.lounge.meters = waitingRoomSeats, metersOf(waitingRoomName)
+	h.lounge.meters = metersOf(waitingRoomName)
 	return h, nil
 }
 
@@ -105,7 +114,7 @@ func (h *Hub) open(p *plan, id identity) *Room {
 	h.opened++
 	id.serial, id.title = h.opened, cmp.Or(id.title, id.name)
 	r := &Room{
-		hub: h, plan: p, identity: id, log: h.options.Logger.With("room", id.name),
+		hub: h, plan: p, rules: p.rules(), identity: id, log: h.options.Logger.With("room", id.name),
 		commands: make(chan func(), commandQueue), talk: newTalk(), chores: newBeat(choresEvery, phaseOf(id.serial), h.now()),
 	}
 	if match := p.Game.Match; match != nil {

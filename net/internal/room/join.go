@@ -3,6 +3,7 @@ package room
 import (
 	"cmp"
 	"crypto/rand"
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,39 +11,59 @@ import (
 	"github.com/morula-engine/morula/net/internal/control"
 )
 
+// Caller is what the server knows of a client, whatever the client says. Any of it may be missing.
+type Caller struct {
+	Address netip.Addr
+	// Account is whom the operator's site gave the client's pass to.
+	Account string
+	// Guest is the id in the client's guest token.
+	Guest string
+}
+
+// applicant is a client that wants a seat.
+type applicant struct {
+	hello  *control.Hello
+	link   Link
+	caller Caller
+}
+
 // Join seats a client where its hello asks, and tells the link the welcome.
-func (h *Hub) Join(hello *control.Hello, link Link) (*Seat, *control.Problem) {
+func (h *Hub) Join(hello *control.Hello, link Link, caller Caller) (*Seat, *control.Problem) {
+	who := applicant{hello, link, caller}
 	if hello.GetVersion() != control.Version {
 		return nil, control.Problemf(control.Reason_REASON_VERSION,
 			"the client speaks version %d and the server version %d: reload or update it", hello.GetVersion(), control.Version)
 	}
+	if h.Draining() && hello.GetResume() == "" {
+		return nil, stopping()
+	}
 	switch to := hello.GetDestination().(type) {
 	case *control.Hello_WaitingRoom:
-		return h.waiting.enter(hello, link)
+		return h.waiting.enter(who)
 	case *control.Hello_Resume:
 		name, _, _ := strings.Cut(to.Resume, tokenMark)
 		if r := h.named(name); r != nil {
-			return r.enter(hello, link)
+			return r.enter(who)
 		}
 		return nil, seatGone()
 	case *control.Hello_Create:
-		return h.create(to.Create, hello, link)
+		return h.create(to.Create, who)
 	case *control.Hello_QuickMatch:
-		return h.place(func(r *Room) bool { return r.plan.Game.Name == to.QuickMatch }, hello, link)
+		return h.place(func(r *Room) bool { return r.plan.Game.Name == to.QuickMatch }, who)
 	}
 	r := h.named(cmp.Or(hello.GetRoom(), h.plans[0].Name))
 	if r == nil {
 		return nil, noSuchRoom(hello.GetRoom())
 	}
 	if r.owned || r == h.waiting {
-		return r.enter(hello, link)
+		return r.enter(who)
 	}
 	if !r.watchdog.isStuck() {
-		if seat, problem := r.enter(hello, link); problem == nil || !lacksSeat(problem) {
+		if seat, problem := r.enter(who); problem == nil || !lacksSeat(problem) {
 			return seat, problem
 		}
 	}
-	return h.place(func(other *Room) bool { return other.plan == r.plan && !other.owned }, hello, link)
+	return h.place(func(other *Room) bool { return other.plan == r.plan && !other.owned }, who)
 }
 
 func noSuchRoom(name string) *control.Problem {
@@ -66,14 +87,14 @@ func (h *Hub) named(name string) *Room {
 
 // place tries the public rooms that fit, and opens another when none has a seat.
 // Only a room decides who gets its seats, so two joins cannot both take the last.
-func (h *Hub) place(fits func(*Room) bool, hello *control.Hello, link Link) (*Seat, *control.Problem) {
+func (h *Hub) place(fits func(*Room) bool, who applicant) (*Seat, *control.Problem) {
 	var tried []*Room
 	for {
 		r, fresh, problem := h.pick(fits, tried)
 		if problem != nil {
 			return nil, problem
 		}
-		seat, problem := r.enter(hello, link)
+		seat, problem := r.enter(who)
 		// A new room that nobody could enter will not be bettered by another.
 		if problem == nil || !lacksSeat(problem) || fresh && r.admitted.Load() == 0 {
 			return seat, problem
@@ -102,18 +123,18 @@ func (h *Hub) pick(fits func(*Room) bool, tried []*Room) (best *Room, fresh bool
 	return best, true, problem
 }
 
-func (h *Hub) create(asked *control.NewLobby, hello *control.Hello, link Link) (*Seat, *control.Problem) {
+func (h *Hub) create(asked *control.NewLobby, who applicant) (*Seat, *control.Problem) {
 	like := h.named(asked.GetLike())
 	if like == nil || !like.plan.hasGame() {
 		return nil, noSuchRoom(asked.GetLike())
 	}
-	title := clean(asked.GetTitle(), maxTitleLength, like.plan.settings.PlainText)
+	title := h.filter.blank(clean(asked.GetTitle(), maxTitleLength, like.plan.rules().PlainText))
 	h.mu.Lock()
 	r, problem := h.openCopy(like.plan, identity{title: title, private: asked.GetPrivate(), owned: true})
 	// Nobody else can find the room until mu is free, so its maker is first in line, and its host.
 	var await func() (*Seat, *control.Problem)
 	if problem == nil {
-		await = r.ask(hello, link)
+		await = r.ask(who)
 	}
 	h.mu.Unlock()
 	if problem != nil {

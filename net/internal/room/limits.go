@@ -2,7 +2,7 @@ package room
 
 import "time"
 
-// Every limit that is not a setting. docs/rooms.md lists them too.
+// Every limit that is not a setting. docs/operating.md lists them too.
 
 // One connection, whatever its transport.
 const (
@@ -48,6 +48,9 @@ const (
 	comingsPerSecond, comingsBurst   = 2, 10
 )
 
+// spawnsPerSecond is more than anyone can die.
+const spawnsPerSecond, spawnBurst = 4, 10
+
 // Rooms.
 const (
 	maxRooms = 2000
@@ -69,6 +72,14 @@ const (
 	leaderboardTimeout = 30 * time.Second
 	// With fewer viewers than viewersForThreads, waking a thread costs more than it saves.
 	viewersForThreads, viewersPerTask = 24, 4
+)
+
+// Operating.
+const (
+	// drainWarning is how long people have, once a draining server has no match left to finish.
+	drainWarning = 3 * time.Second
+	// historySeconds is how far back the tick times go that Status reports.
+	historySeconds = 120
 )
 
 // Supervision.

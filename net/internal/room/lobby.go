@@ -96,10 +96,14 @@ func (r *Room) advanceLobby() {
 		r.stopPlay()
 		l.enter(waitingForPlayers, 0)
 	}
+	if l.phase != inGame {
+		r.adoptRules()
+	}
 	if l.phase == atLeaderboard {
 		r.waitAtLeaderboard(now)
 	}
 	if l.phase == waitingForPlayers || l.phase == waitingForReady {
+		r.dismissIfDraining()
 		r.waitForStart(now)
 	}
 	if l.changed {
@@ -186,7 +190,9 @@ func (r *Room) describeLobby() *control.Lobby {
 		shown.RemainingMs = uint32(max(l.deadline-r.hub.now(), 0).Milliseconds())
 	}
 	for _, m := range r.members {
-		shown.Members = append(shown.Members, &control.Member{Id: m.id, Name: m.profile.GetName(), Skin: m.profile.GetSkin(), Ready: m.ready, Away: m.away})
+		shown.Members = append(shown.Members, &control.Member{
+			Id: m.id, Name: m.profile.GetName(), Skin: m.profile.GetSkin(), Ready: m.ready, Away: m.away, Moderator: m.isModerator(),
+		})
 	}
 	return shown
 }

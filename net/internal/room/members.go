@@ -18,21 +18,21 @@ import (
 const tokenMark = "#"
 
 // enter asks the room for a seat, and waits for the answer.
-func (r *Room) enter(hello *control.Hello, link Link) (*Seat, *control.Problem) {
-	return r.ask(hello, link)()
+func (r *Room) enter(who applicant) (*Seat, *control.Problem) {
+	return r.ask(who)()
 }
 
 // ask gets in line for a seat, and returns the way to wait for the answer.
-func (r *Room) ask(hello *control.Hello, link Link) func() (*Seat, *control.Problem) {
-	seat, answer := &Seat{room: r, link: link}, make(chan *control.Problem, 1)
+func (r *Room) ask(who applicant) func() (*Seat, *control.Problem) {
+	seat, answer := &Seat{room: r, link: who.link, caller: who.caller}, make(chan *control.Problem, 1)
 	r.post(func() {
 		problem := control.Problemf(control.Reason_REASON_ROOM_FAILED, "the room failed as you joined")
 		defer func() { answer <- problem }()
 		r.visited = true
-		if to, resumes := hello.GetDestination().(*control.Hello_Resume); resumes {
+		if to, resumes := who.hello.GetDestination().(*control.Hello_Resume); resumes {
 			problem = r.resume(to.Resume, seat)
 		} else {
-			problem = r.admit(hello.GetProfile(), seat)
+			problem = r.admit(who.hello.GetProfile(), seat)
 		}
 	})
 	return func() (*Seat, *control.Problem) {
@@ -41,7 +41,7 @@ func (r *Room) ask(hello *control.Hello, link Link) func() (*Seat, *control.Prob
 			if problem != nil {
 				return nil, problem
 			}
-			seat.unhook = context.AfterFunc(r.life, func() { link.Close(r.farewell()) })
+			seat.unhook = context.AfterFunc(r.life, func() { who.link.Close(r.farewell()) })
 			return seat, nil
 		case <-r.life.Done():
 			return nil, r.farewell()
@@ -53,11 +53,14 @@ func (r *Room) admit(profile *control.Profile, seat *Seat) *control.Problem {
 	if r.lobby != nil && r.lobby.phase == control.Phase_PHASE_IN_GAME {
 		return control.Problemf(control.Reason_REASON_IN_PROGRESS, "the match has already started")
 	}
-	full := control.Problemf(control.Reason_REASON_FULL, "all %d seats are taken", r.plan.seats)
-	if len(r.members) >= r.plan.seats && !r.freeHeldSeat() {
+	full := control.Problemf(control.Reason_REASON_FULL, "all %d seats are taken", r.rules.seats)
+	if len(r.members) >= r.rules.seats && !r.freeHeldSeat() {
 		return full
 	}
-	m := &member{id: r.admitted.Load() + 1, profile: r.cleanProfile(profile), chatRate: rate.NewLimiter(chatPerSecond, chatBurst)}
+	m := &member{
+		id: r.admitted.Load() + 1, number: r.hub.numbered.Add(1), caller: seat.caller, profile: r.cleanProfile(profile),
+		chatRate: rate.NewLimiter(chatPerSecond, chatBurst), spawnRate: rate.NewLimiter(spawnsPerSecond, spawnBurst),
+	}
 	if r.lobby == nil && r.plan.hasGame() {
 		if r.play == nil {
 			r.startPlay()
@@ -77,7 +80,7 @@ func (r *Room) admit(profile *control.Profile, seat *Seat) *control.Problem {
 // So joining and dropping cannot lock a room, and a busy room keeps its promise.
 func (r *Room) freeHeldSeat() bool {
 	held := slices.DeleteFunc(slices.Clone(r.members), func(m *member) bool { return !m.away })
-	if len(held) <= r.plan.seats/2 {
+	if len(held) <= r.rules.seats/2 {
 		return false
 	}
 	r.remove(slices.MinFunc(held, func(a, b *member) int { return cmp.Compare(a.heldUntil, b.heldUntil) }), nil)
@@ -90,6 +93,7 @@ func (r *Room) resume(token string, seat *Seat) *control.Problem {
 			if m.seat != nil {
 				m.seat.link.Close(control.Problemf(control.Reason_REASON_REPLACED, "another connection took over this seat"))
 			}
+			m.caller.Address = seat.caller.Address
 			r.welcome(m, seat, true)
 			return nil
 		}
@@ -107,7 +111,7 @@ func (r *Room) welcome(m *member, seat *Seat, resumed bool) {
 	r.publish()
 	welcome := &control.Welcome{
 		Version: control.Version, Room: r.info(), Member: m.id, Token: m.token, Resumed: resumed,
-		Settings: r.plan.shownSettings, History: slices.Clone(r.talk.history),
+		Settings: r.rules.shown, History: slices.Clone(r.talk.history),
 	}
 	if r.play != nil {
 		welcome.World = r.play.describe(m.player)
@@ -120,12 +124,16 @@ func (r *Room) welcome(m *member, seat *Seat, resumed bool) {
 	if !r.plan.hasGame() {
 		m.tell(r.newListing())
 	}
+	if r.paused.Load() {
+		m.tell(chatMessage(pauseNotice(true)))
+	}
 	seat.link.Flush(time.Now())
 }
 
 // cleanProfile may be called from any goroutine.
 func (r *Room) cleanProfile(asked *control.Profile) *control.Profile {
-	profile := &control.Profile{Name: clean(asked.GetName(), r.plan.settings.NameLength, r.plan.settings.PlainText)}
+	settings := r.plan.rules()
+	profile := &control.Profile{Name: r.hub.filter.blank(clean(asked.GetName(), settings.NameLength, settings.PlainText))}
 	if slices.Contains(r.hub.options.Skins, asked.GetSkin()) {
 		profile.Skin = asked.GetSkin()
 	}
@@ -139,6 +147,11 @@ func (r *Room) takeProfile(m *member) {
 		return
 	}
 	m.profile = profile
+	r.showAnew(m)
+}
+
+// showAnew tells the others how the member now appears.
+func (r *Room) showAnew(m *member) {
 	if r.play != nil {
 		r.play.roster.setPerson(m)
 	}
@@ -159,7 +172,7 @@ func (r *Room) request(m *member, request *control.ClientMessage) {
 		r.remove(m, control.Problemf(control.Reason_REASON_LEFT, "you left"))
 	case *control.ClientMessage_Ready, *control.ClientMessage_Start, *control.ClientMessage_End:
 		if problem := r.lobbyRequest(m, request); problem != nil {
-			m.refuse(problem)
+			r.refuse(m, problem)
 		}
 	}
 }
@@ -168,11 +181,11 @@ func (r *Room) request(m *member, request *control.ClientMessage) {
 func (r *Room) disconnect(m *member, reason control.Reason) {
 	m.rewire(nil, m.inputs)
 	mayReturn := reason == control.Reason_REASON_DROPPED || reason == control.Reason_REASON_IDLE || reason == control.Reason_REASON_TOO_SLOW
-	if !mayReturn || r.plan.settings.ReconnectMs == 0 {
+	if !mayReturn || r.rules.ReconnectMs == 0 {
 		r.remove(m, nil)
 		return
 	}
-	m.heldUntil = r.hub.now() + fromMs(r.plan.settings.ReconnectMs)
+	m.heldUntil = r.hub.now() + fromMs(r.rules.ReconnectMs)
 	if r.lobby != nil {
 		r.lobby.changed = true
 	}

@@ -12,6 +12,9 @@ import (
 type meters struct {
 	tickSeconds, inputSeconds, stepSeconds, captureSeconds, sendSeconds     prometheus.Observer
 	lateTicks, stuckTicks, panics, failures, refusedBatches, recordFailures prometheus.Counter
+	refusedSpawns                                                           prometheus.Counter
+	refusals                                                                *prometheus.CounterVec
+	history                                                                 *history
 	rooms, players, moving                                                  prometheus.Gauge
 }
 
@@ -37,15 +40,21 @@ func newMeters(registry prometheus.Registerer) func(room string) meters {
 		failures = counter("room_failures", "Rooms that were closed for failing.")
 		refused  = counter("refused_batches", "Batches of inputs that were not applied.")
 		records  = counter("record_failures", "Input logs that could not be written in full.")
-		rooms    = gauge("rooms", "Open rooms.")
-		players  = gauge("players", "People with a seat, held seats included.")
-		moving   = gauge("moving_entities", "Cells and other entities that can move.")
+		spawns   = counter("refused_spawns", "Spawns that came too fast.")
+		refusals = factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "morula_refused_requests_total", Help: "Chat lines and other requests that were refused, by reason.",
+		}, []string{roomLabel, "reason"})
+		rooms   = gauge("rooms", "Open rooms.")
+		players = gauge("players", "People with a seat, held seats included.")
+		moving  = gauge("moving_entities", "Cells and other entities that can move.")
 	)
 	return func(room string) meters {
+		recent := newHistory(tick(room))
 		return meters{
-			tickSeconds: tick(room), inputSeconds: phase(room, "inputs"), stepSeconds: phase(room, "step"),
+			history: recent, refusedSpawns: spawns(room), refusals: refusals.MustCurryWith(prometheus.Labels{roomLabel: room}),
+			tickSeconds: recent, inputSeconds: phase(room, "inputs"), stepSeconds: phase(room, "step"),
 			captureSeconds: phase(room, "capture"), sendSeconds: phase(room, "send"),
-			lateTicks: late(room), stuckTicks: stuck(room), panics: panics(room), failures: failures(room),
+			lateTicks: lateCounter{late(room), recent}, stuckTicks: stuck(room), panics: panics(room), failures: failures(room),
 			refusedBatches: refused(room), recordFailures: records(room),
 			rooms: rooms(room), players: players(room), moving: moving(room),
 		}

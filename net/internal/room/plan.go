@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"sync/atomic"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -21,14 +22,23 @@ type Config struct {
 
 // plan is a resolved Config. The waiting room's has no game.
 type plan struct {
-	Config
-	settings      core.RoomSettings
-	shownSettings *structpb.Struct
-	seats         int
-	meters        meters
+	Name, Mode string
+	Game       core.Definition
+	latest     atomic.Pointer[rules]
+	meters     meters
 	// copies counts the rooms opened from this plan, under the hub's lock.
 	copies uint64
 }
+
+// rules are a plan's settings at one time. They are replaced, and never changed.
+type rules struct {
+	core.RoomSettings
+	values core.Values
+	shown  *structpb.Struct
+	seats  int
+}
+
+func (p *plan) rules() *rules { return p.latest.Load() }
 
 func (p *plan) hasGame() bool { return p.Game.New != nil }
 
@@ -46,20 +56,7 @@ func newPlan(config Config) (*plan, error) {
 	case !regexp.MustCompile(gamePattern).MatchString(config.Game.Name) || config.Game.New == nil:
 		return nil, fmt.Errorf("its game %q needs a constructor, and a name of lower-case letters, digits and dashes", config.Game.Name)
 	}
-	p, err := resolve(config)
-	if err != nil {
-		return nil, err
-	}
-	// The directory shows a room's seats before it has a world.
-	spec := core.NewWorld(p.Game, p.Values, 1, nil).Game().Spec()
-	if !(spec.StepMs >= minPeriodMs && spec.SendMs >= minPeriodMs) || spec.Seats < 1 {
-		return nil, fmt.Errorf("%s must have a seat, and step and send periods of at least %d ms", p.Game.Name, minPeriodMs)
-	}
-	if match := p.Game.Match; match != nil && match.MinPlayers > spec.Seats {
-		return nil, fmt.Errorf("%s needs %d players but has %d seats", p.Game.Name, match.MinPlayers, spec.Seats)
-	}
-	p.seats = spec.Seats
-	return p, nil
+	return resolve(config)
 }
 
 func resolve(config Config) (*plan, error) {
@@ -67,13 +64,30 @@ func resolve(config Config) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	config.Mode = mode.Name
-	if config.Values, err = config.Game.Resolve(mode.Name, config.Values); err != nil {
-		return nil, err
-	}
-	shown, err := structpb.NewStruct(config.Values)
+	p := &plan{Name: config.Name, Mode: mode.Name, Game: config.Game}
+	first, err := p.newRules(config.Values)
+	p.latest.Store(first)
+	return p, err
+}
+
+// newRules checks changes to the settings of the plan's mode.
+func (p *plan) newRules(changes core.Values) (*rules, error) {
+	values, err := p.Game.Resolve(p.Mode, changes)
 	if err != nil {
 		return nil, err
 	}
-	return &plan{Config: config, settings: core.Read[core.RoomSettings](config.Values), shownSettings: shown}, nil
+	made := &rules{RoomSettings: core.Read[core.RoomSettings](values), values: values, seats: waitingRoomSeats}
+	if made.shown, err = structpb.NewStruct(values); err != nil || !p.hasGame() {
+		return made, err
+	}
+	// The directory shows a room's seats before it has a world.
+	spec := core.NewWorld(p.Game, values, 1, nil).Game().Spec()
+	if !(spec.StepMs >= minPeriodMs && spec.SendMs >= minPeriodMs) || spec.Seats < 1 {
+		return nil, fmt.Errorf("%s must have a seat, and step and send periods of at least %d ms", p.Game.Name, minPeriodMs)
+	}
+	if match := p.Game.Match; match != nil && match.MinPlayers > spec.Seats {
+		return nil, fmt.Errorf("%s needs %d players but has %d seats", p.Game.Name, match.MinPlayers, spec.Seats)
+	}
+	made.seats = spec.Seats
+	return made, nil
 }

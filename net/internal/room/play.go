@@ -39,12 +39,12 @@ func (r *Room) startPlay() {
 	if seed == 0 {
 		seed = rand.Uint64()
 	}
-	stage := NewStage(r.plan.Game, r.plan.Values, seed, r.hub.options.Threads)
+	r.adoptRules()
+	stage := NewStage(r.plan.Game, r.rules.values, seed, r.hub.options.Threads)
 	now, phase := r.hub.now(), phaseOf(r.serial)
 	p := &play{Stage: stage, roster: roster{players: map[core.PlayerID]entry{}, seed: seed}, steppedAt: now, showMember: r.showMember}
 	p.step, p.send = newBeat(fromMs(p.Spec.StepMs), phase, now), newBeat(fromMs(p.Spec.SendMs), phase, now)
-	p.leaderboard = beat{fromMs(1000 / r.plan.settings.LeaderboardRate), p.send.due}
-	p.minimap = beat{fromMs(1000 / r.plan.settings.MinimapRate), p.send.due}
+	p.paceBoards(r.rules)
 	p.latencies = beat{latenciesEvery, p.send.due}
 	r.play = p
 	r.startRecord(seed)
@@ -61,6 +61,11 @@ func (r *Room) startPlay() {
 	for _, m := range r.members {
 		m.tell(&control.ServerMessage{Body: &control.ServerMessage_World{World: p.describe(m.player)}})
 	}
+}
+
+func (p *play) paceBoards(by *rules) {
+	p.leaderboard = beat{fromMs(1000 / by.LeaderboardRate), p.send.due}
+	p.minimap = beat{fromMs(1000 / by.MinimapRate), p.send.due}
 }
 
 func (r *Room) seatInWorld(m *member) bool {
@@ -93,6 +98,7 @@ func (r *Room) dropPlay() {
 	r.play.Close()
 	r.plan.meters.moving.Sub(float64(r.play.moving))
 	r.play = nil
+	r.countStandings()
 	for _, m := range r.members {
 		m.player = 0
 		m.rewire(m.seat, nil)
@@ -114,7 +120,7 @@ func (r *Room) readEvents() {
 	for _, event := range events[p.eventsRead:] {
 		switch event.Kind {
 		case core.EventBotJoined:
-			p.roster.addBot(event.Player)
+			p.roster.addBot(event.Player, event.Other, r.hub.numbered.Add(1))
 		case core.EventBotLeft:
 			p.roster.remove(event.Player)
 		case core.EventNotice:

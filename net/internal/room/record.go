@@ -15,7 +15,7 @@ func (r *Room) startRecord(seed uint64) {
 	}
 	record, err := replay.Create(dir, replay.Header{
 		Game: r.plan.Game.Name, Simulation: r.plan.Game.Version, Room: r.name, Mode: r.plan.Mode,
-		Values: r.plan.Values, Seed: seed, Started: time.Now(),
+		Values: r.rules.values, Seed: seed, Started: time.Now(),
 	})
 	if err != nil {
 		r.recordFailed(err)

@@ -30,11 +30,16 @@ type Room struct {
 	watchdog watchdog
 	// occupied and phase are published for the directory.
 	occupied, phase atomic.Int32
+	// bots, alive and paused are published for Status.
+	bots, alive atomic.Int32
+	paused      atomic.Bool
 	// admitted counts the members there have been.
 	admitted atomic.Uint32
 
 	// The rest belongs to the room's goroutine.
 	members []*member // In order of joining.
+	// rules are those that the members were told. A match may keep them after the plan has others.
+	rules   *rules
 	visited bool
 	talk    talk
 	lobby   *lobby // Nil unless the game has matches.
@@ -118,6 +123,7 @@ func (r *Room) wake() {
 	if now := r.hub.now(); r.chores.take(now) {
 		r.expireSeats(now)
 		r.listRooms(now)
+		r.countStandings()
 		r.settle()
 	}
 	r.flushIdle()
@@ -180,6 +186,7 @@ func (m *member) tell(body *control.ServerMessage) {
 	}
 }
 
-func (m *member) refuse(problem *control.Problem) {
+func (r *Room) refuse(m *member, problem *control.Problem) {
+	r.plan.meters.refusals.WithLabelValues(problem.GetReason().Label()).Inc()
 	m.tell(&control.ServerMessage{Body: &control.ServerMessage_Refusal{Refusal: problem}})
 }

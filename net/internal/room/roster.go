@@ -20,6 +20,7 @@ type roster struct {
 type entry struct {
 	*control.Player
 	member uint32 // 0 for a bot.
+	number uint64
 }
 
 func (r *roster) set(id core.PlayerID, e entry) {
@@ -27,12 +28,19 @@ func (r *roster) set(id core.PlayerID, e entry) {
 }
 
 func (r *roster) setPerson(m *member) {
-	r.set(m.player, entry{&control.Player{Id: uint32(m.player), Name: m.profile.GetName(), Skin: m.profile.GetSkin()}, m.id})
+	player := &control.Player{Id: uint32(m.player), Name: m.profile.GetName(), Skin: m.profile.GetSkin(), Moderator: m.isModerator()}
+	r.set(m.player, entry{player, m.id, m.number})
 }
 
-func (r *roster) addBot(id core.PlayerID) {
-	r.bots++
-	r.set(id, entry{Player: &control.Player{Id: uint32(id), Name: botName(r.seed, r.bots), Bot: true}})
+// addBot names a bot. A minion looks like its owner.
+func (r *roster) addBot(id, owner core.PlayerID, number uint64) {
+	like := r.players[owner]
+	player := &control.Player{Id: uint32(id), Name: like.GetName(), Skin: like.GetSkin(), Bot: true}
+	if owner == 0 {
+		r.bots++
+		player.Name = botName(r.seed, r.bots)
+	}
+	r.set(id, entry{Player: player, number: number})
 }
 
 func (r *roster) remove(id core.PlayerID) {

@@ -20,6 +20,7 @@ type Seat struct {
 	room   *Room
 	member *member
 	link   Link
+	caller Caller
 	// unhook stops the room's end from closing the link.
 	unhook      func() bool
 	roundTripMs atomic.Uint32
@@ -28,13 +29,18 @@ type Seat struct {
 // member is a person in a room. They outlast a dropped connection for a while.
 type member struct {
 	standby
-	id      uint32
-	token   string
-	profile *control.Profile
+	id uint32
+	// number names the member in commands, whatever the room.
+	number uint64
+	caller Caller
+	// moderator is the name under which the member has logged in, or nil.
+	moderator atomic.Pointer[string]
+	token     string
+	profile   *control.Profile
 	// nextProfile waits for a spawn.
-	nextProfile atomic.Pointer[control.Profile]
-	chatRate    *rate.Limiter
-	heldUntil   time.Duration
+	nextProfile         atomic.Pointer[control.Profile]
+	chatRate, spawnRate *rate.Limiter
+	heldUntil           time.Duration
 
 	// player is 0 while there is no world.
 	player    core.PlayerID
@@ -50,7 +56,7 @@ type member struct {
 }
 
 // Backlog is the most bytes that the link may keep for a client that is not reading.
-func (s *Seat) Backlog() int { return s.room.plan.settings.BacklogBytes }
+func (s *Seat) Backlog() int { return s.room.plan.rules().BacklogBytes }
 
 // Offer queues a batch of inputs for the next step. It neither blocks nor allocates.
 func (s *Seat) Offer(batch *wire.Batch, arrived time.Time) {
@@ -76,6 +82,15 @@ func (m *member) takeInputs(inputs []core.Input) []core.Input {
 	m.ack = wire.Ack{Sequence: uint32(m.inputs.Acked()), Refused: m.ack.Refused || m.refused}
 	m.refused = false
 	return inputs
+}
+
+// allowSpawn limits spawns, each of which can send a new name to the whole room.
+func (r *Room) allowSpawn(m *member) bool {
+	allowed := m.spawnRate.Allow()
+	if !allowed {
+		r.plan.meters.refusedSpawns.Inc()
+	}
+	return allowed
 }
 
 // rewire gives the member another seat or queue, and forgets the old numbering.

@@ -62,7 +62,7 @@ func (r *Room) farewell() *control.Problem {
 	if problem, ok := errors.AsType[*control.Problem](context.Cause(r.life)); ok {
 		return problem
 	}
-	return control.Problemf(control.Reason_REASON_SHUTDOWN, "the server is stopping")
+	return stopping()
 }
 
 // watchdog notices a room's goroutine that does not come back from its work.

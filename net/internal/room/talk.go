@@ -20,15 +20,19 @@ func newTalk() talk {
 }
 
 func (r *Room) chat(m *member, text string) {
-	settings := &r.plan.settings
+	settings := r.rules
 	switch text = clean(text, maxChatLength, settings.PlainText); {
 	case !settings.Chat:
-		m.refuse(control.Problemf(control.Reason_REASON_NOT_ALLOWED, "chat is off in this room"))
+		r.refuse(m, control.Problemf(control.Reason_REASON_NOT_ALLOWED, "chat is off in this room"))
 	case text == "":
+	case r.hub.mutes.has(m):
+		r.refuse(m, control.Problemf(control.Reason_REASON_MUTED, "you are muted"))
 	case !m.chatRate.Allow() || !r.talk.lines.Allow():
-		m.refuse(control.Problemf(control.Reason_REASON_CHAT_TOO_FAST, "too many messages: wait a moment"))
+		r.refuse(m, control.Problemf(control.Reason_REASON_CHAT_TOO_FAST, "too many messages: wait a moment"))
+	case r.hub.filter.catches(text):
+		r.refuse(m, control.Problemf(control.Reason_REASON_FILTERED, "that line has words that this server does not allow"))
 	default:
-		line := &control.Chat{Member: m.id, Player: uint32(m.player), Name: m.profile.GetName(), Text: text}
+		line := &control.Chat{Member: m.id, Player: uint32(m.player), Name: m.profile.GetName(), Text: text, Moderator: m.isModerator()}
 		r.talk.history = append(r.talk.history, line)
 		r.talk.history = r.talk.history[max(len(r.talk.history)-settings.ChatHistory, 0):]
 		r.say(line)
@@ -49,7 +53,7 @@ func (r *Room) announce(notice control.Notice, m *member) {
 
 // notify tells everyone text, with name in place of core.NamePlaceholder.
 func (r *Room) notify(notice control.Notice, name, text string) {
-	if r.plan.settings.NoNotices {
+	if r.rules.NoNotices {
 		return
 	}
 	shown := name
@@ -59,6 +63,8 @@ func (r *Room) notify(notice control.Notice, name, text string) {
 	r.say(&control.Chat{Notice: notice, Name: name, Text: strings.ToValidUTF8(strings.ReplaceAll(text, core.NamePlaceholder, shown), "")})
 }
 
-func (r *Room) say(line *control.Chat) {
-	r.tellAll(&control.ServerMessage{Body: &control.ServerMessage_Chat{Chat: line}})
+func (r *Room) say(line *control.Chat) { r.tellAll(chatMessage(line)) }
+
+func chatMessage(line *control.Chat) *control.ServerMessage {
+	return &control.ServerMessage{Body: &control.ServerMessage_Chat{Chat: line}}
 }
