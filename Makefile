@@ -17,7 +17,7 @@ GO_TEST := go test -p 1 -timeout 20m
 KERNEL_USERS := ./asm ./pool ./quadtree ./core/... ./bench ./internal/jsonread
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 CC_NAME = $(firstword $(shell go env CC))
-CHROMIUM ?= $(firstword $(foreach name,chromium chromium-browser google-chrome,$(shell command -v $(name))) chromium)
+CHROMIUM ?= $(firstword $(foreach name,chromium-headless-shell chromium chromium-browser google-chrome,$(shell command -v $(name))) chromium)
 NPM := npm --prefix net/web
 NODE_MODULES := net/web/node_modules/.package-lock.json
 

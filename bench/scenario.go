@@ -46,7 +46,7 @@ const maxScenarioTicks = 1_000_000
 
 var kindNames = []string{
 	cells.KindPlayer: "player", cells.KindTwin: "player", cells.KindPellet: "pellet",
-	cells.KindVirus: "virus", cells.KindEjected: "ejected", cells.KindDead: "dead",
+	cells.KindVirus: "virus", cells.KindEjected: "ejected", cells.KindDead: "dead", cells.KindMother: "mother",
 }
 
 func (c scenarioCell) kind() int {

@@ -73,7 +73,7 @@ type Event struct {
 type EventKind uint8
 
 const (
-	// EventBotJoined asks the host to name the bot Player.
+	// EventBotJoined asks the host to name the bot Player, which is a minion of Other if of anyone.
 	EventBotJoined EventKind = iota + 1
 	// EventBotLeft frees the name of the bot Player.
 	EventBotLeft

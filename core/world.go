@@ -11,6 +11,9 @@ type Change struct {
 	Player PlayerID
 	Input  Input
 	DtMs   float64
+
+	Command *Command
+	Values  Values
 }
 
 // ChangeKind says which fields of a Change count.
@@ -25,6 +28,10 @@ const (
 	ChangeInput
 	// ChangeStep advances the world by DtMs.
 	ChangeStep
+	// ChangeCommand passes Command to the game.
+	ChangeCommand
+	// ChangeSettings replaces the settings with Values.
+	ChangeSettings
 )
 
 // World is the one door to a game. It keeps out changes that make no sense, so
@@ -43,7 +50,7 @@ func NewWorld(def Definition, values Values, seed uint64, executor Executor) *Wo
 	if executor == nil {
 		executor = oneThread{}
 	}
-	w := new(World)
+	w := &World{seated: make([]bool, 0, 256)}
 	w.game = def.New(Config{Values: values, Seed: seed, Scene: &w.scene, Executor: executor})
 	return w
 }
@@ -109,6 +116,10 @@ func (w *World) Apply(c Change) {
 		w.Input(c.Player, c.Input)
 	case ChangeStep:
 		w.Step(c.DtMs)
+	case ChangeCommand:
+		_ = w.Command(*c.Command) // Only a command that was obeyed is logged.
+	case ChangeSettings:
+		w.Tune(c.Values)
 	}
 }
 

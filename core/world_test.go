@@ -1,8 +1,9 @@
 package core
 
 import (
+	"errors"
 	"math"
-	"slices"
+	"reflect"
 	"testing"
 )
 
@@ -61,7 +62,7 @@ func TestAWorldKeepsOutNonsenseAndLogsTheRest(t *testing.T) {
 	for _, c := range log {
 		again.Apply(c)
 	}
-	if !slices.Equal(game.heard, want) || !slices.Equal(log, want) || !slices.Equal(replayed.heard, want) {
+	if !reflect.DeepEqual(game.heard, want) || !reflect.DeepEqual(log, want) || !reflect.DeepEqual(replayed.heard, want) {
 		t.Errorf("the game heard %v\nthe log has %v\nits replay gave %v", game.heard, log, replayed.heard)
 	}
 }
@@ -78,5 +79,43 @@ func TestAClearedSceneIsEmptyAndKeepsItsMemory(t *testing.T) {
 	})
 	if left := len(scene.Moving.ID) + len(scene.Moving.Extra) + len(scene.Fixed) + len(scene.Eaten) + len(scene.Events); left != 0 || allocations != 0 {
 		t.Errorf("%d things are left, after %v allocations a tick", left, allocations)
+	}
+}
+
+// obedient takes any command but "no", and any settings but none.
+type obedient struct{ diary }
+
+func (o *obedient) Command(c Command) error {
+	if c.Name == "no" {
+		return errors.New("no")
+	}
+	o.note(Change{Kind: ChangeCommand, Command: &c})
+	return nil
+}
+
+func (o *obedient) Tune(values Values) bool {
+	if len(values) > 0 {
+		o.note(Change{Kind: ChangeSettings, Values: values})
+	}
+	return len(values) > 0
+}
+
+func TestOnlyCommandsAndSettingsThatTookEffectAreLogged(t *testing.T) {
+	if plain, _ := newDiary(); plain.Command(Command{Name: "yes"}) == nil || plain.Tune(Values{"A": 1.0}) {
+		t.Error("a game with neither commands nor live settings took them")
+	}
+	game, replayed := new(obedient), new(obedient)
+	world := NewWorld(Definition{New: func(Config) Game { return game }}, nil, 0, nil)
+	world.Log = NewWorld(Definition{New: func(Config) Game { return replayed }}, nil, 0, nil).Apply
+	yes := Command{Name: "yes", Player: 3, Value: 7}
+	if world.Command(Command{Name: "no"}) == nil || world.Command(Command{Value: math.Inf(1)}) == nil || world.Tune(nil) {
+		t.Error("a refusal was not passed on")
+	}
+	if err := world.Command(yes); err != nil || !world.Tune(Values{"A": 1.0}) {
+		t.Errorf("a sound change was refused: %v", err)
+	}
+	want := []Change{{Kind: ChangeCommand, Command: &yes}, {Kind: ChangeSettings, Values: Values{"A": 1.0}}}
+	if !reflect.DeepEqual(game.heard, want) || !reflect.DeepEqual(replayed.heard, want) {
+		t.Errorf("the game heard %v, and its replay %v", game.heard, replayed.heard)
 	}
 }

@@ -43,7 +43,7 @@ func wholeVectors(n int) int { return (n + stride - 1) &^ (stride - 1) }
 // NewCells returns room for as many cells as ids has free, in up to the given number of blocks.
 func NewCells(ids *IDs, blocks int) *Cells {
 	// Twice the cells, so that repacking always frees a share of the room that pays for it.
-	size := 2*ids.Free() + 2*stride*(blocks+1) + asm.TurnSlack
+	size := 2*ids.Free() + stride*(blocks+1) + asm.TurnSlack
 	c := &Cells{ID: staggered[ID](size, 1), Tag: staggered[uint32](size, 2), ids: ids, blocks: make([]*Block, 0, blocks)}
 	for i, column := range c.numbers() {
 		*column = staggered[float32](size, 3+i)

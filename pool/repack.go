@@ -47,11 +47,7 @@ func (c *Cells) repack(grower *Block, room int) {
 }
 
 func (c *Cells) move(b *Block, start int) {
-	for _, column := range c.numbers() {
-		copy((*column)[start:], (*column)[b.start:b.End()])
-	}
-	copy(c.ID[start:], c.ID[b.start:b.End()])
-	copy(c.Tag[start:], c.Tag[b.start:b.End()])
+	c.copyRun(start, c, b)
 	b.start = start
 }
 

@@ -55,6 +55,16 @@ func (g *Grid) Remove(x, y float32, tag int32) bool {
 	return true
 }
 
+// CopyFrom makes g hold what another grid does, which was made with the same area and expected count.
+func (g *Grid) CopyFrom(other *Grid) {
+	g.biggest, g.count = other.biggest, other.count
+	for i := range g.squares {
+		s, from := &g.squares[i], &other.squares[i]
+		s.X, s.Y = append(s.X[:0], from.X...), append(s.Y[:0], from.Y...)
+		s.R, s.Tag = append(s.R[:0], from.R...), append(s.Tag[:0], from.Tag...)
+	}
+}
+
 // Query appends to found the circles whose boxes touch box.
 func (g *Grid) Query(found *asm.Circles, box asm.Box) {
 	margin := float32(g.biggest*1.001) + 1/g.perUnit/1024 // A little more, for rounding.

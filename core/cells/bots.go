@@ -15,26 +15,36 @@ const (
 	botTrickMaxScore = 40000
 )
 
-// steerBots seats one more bot if any is missing, and lets those whose state has
-// run out pick another. Bots never look at the world, so they cost next to nothing.
+// steerBots seats one more bot if any is missing, sends away any too many, and
+// lets those whose state has run out pick another. The first ones may hunt.
 func (g *Game) steerBots() {
 	if g.bots < g.Bots {
 		g.bots++
-		s := g.takeSeat()
-		s.isBot = true
-		g.scene.Emit(core.Event{Kind: core.EventBotJoined, Player: s.id})
+		g.scene.Emit(core.Event{Kind: core.EventBotJoined, Player: g.takeSeat(bot, g.smallestTeam()).id})
 	}
 	if g.bots == 0 {
 		return
 	}
+	rank := 0
 	for _, s := range g.seats {
-		if s.isBot && g.nowMs >= s.nextPlanMs {
+		if s.role != bot || !s.seated() {
+			continue
+		}
+		switch rank++; {
+		case rank > g.Bots:
+			g.bots--
+			g.dismiss(s)
+		case g.nowMs < s.nextPlanMs:
+		case rank <= g.Hunters:
+			s.nextPlanMs = g.nowMs + g.hunt(s)
+		default:
 			s.nextPlanMs = g.nowMs + float64(1000*g.plan(s))
 		}
 	}
 }
 
-// plan picks a bot's next state, and returns for how many seconds.
+// plan picks a bot's next state, and returns for how many seconds. It never looks
+// at the world, so it costs next to nothing.
 func (g *Game) plan(s *seat) (seconds int) {
 	p := &s.players[0]
 	if p.score < botRespawnShare*massOf(g.BotSize) {

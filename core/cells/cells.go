@@ -29,6 +29,12 @@ const (
 	ActionLock
 	// ActionSwitch steers the other half, or spawns it, in a mode with dual control.
 	ActionSwitch
+	// ActionMinionSplit queues Arg split presses for each of the person's minions.
+	ActionMinionSplit
+	// ActionMinionFeed queues Arg volleys for each of them.
+	ActionMinionFeed
+	// ActionMinionFreeze stops them, or lets them follow the aim again.
+	ActionMinionFreeze
 )
 
 // The kinds of entity.
@@ -40,4 +46,5 @@ const (
 	KindVirus
 	KindEjected
 	KindDead
+	KindMother
 )

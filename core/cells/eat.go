@@ -79,7 +79,7 @@ func (g *Game) findFood(p *player, s *scratch, most int) bool {
 		}
 		if group := groupOf(tag); group < firstPlayerGroup {
 			food.Append(near.X[i], near.Y[i], near.R[i], tag)
-		} else if other := g.playing[group-firstPlayerGroup]; other != p && other.smallest*g.EatRatio < p.biggest {
+		} else if other := g.playing[group-firstPlayerGroup]; !g.allied(p, other) && other.smallest*g.EatRatio < p.biggest {
 			x, y, r := g.run(&other.Block)
 			food.Select(tag, x, y, r, p.box)
 		}
@@ -124,6 +124,8 @@ func (g *Game) serve(p *player, i int, tag int32) bool {
 		return g.eatPellet(i, &g.pellets.bySlot[food])
 	case virusGroup:
 		food += g.viruses.Start()
+	case motherGroup:
+		food += g.mothers.Start()
 	case ejectedGroup:
 		food += g.ejected.Start()
 	case deadGroup:
@@ -139,7 +141,7 @@ func (g *Game) serve(p *player, i int, tag int32) bool {
 	switch {
 	case group == ejectedGroup:
 		g.nudge(i, food)
-	case group == virusGroup:
+	case group == virusGroup, group == motherGroup:
 		g.notePop(p, i)
 	case prey != nil:
 		prey.lostCells, prey.seat.life.killer = true, p.seat.id

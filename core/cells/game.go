@@ -2,6 +2,7 @@ package cells
 
 import (
 	"math"
+	"slices"
 
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
@@ -14,26 +15,20 @@ type Game struct {
 	settings
 	feedRate feedRate
 	area     asm.Box
-	seed     uint64
 	scene    *core.Scene
 	threads  threads
 
-	random core.Rand
-	// nowMs and dtMs are real time. The step's game time is motion.Dt.
-	nowMs, dtMs float64
-	motion      asm.TickRules
+	progress
 
-	ids           *pool.IDs
-	cells         *pool.Cells
-	viruses       pool.Block
-	ejected, dead crowd
-	pellets       pellets
+	ids              *pool.IDs
+	cells            *pool.Cells
+	viruses, mothers pool.Block
+	ejected, dead    crowd
+	pellets          pellets
 
 	// seats is indexed by player id. A free one has no id.
-	seats        []*seat
-	joins        uint64
-	people, bots int
-	leader       *seat
+	seats  []*seat
+	leader *seat
 	// playing lists the players that have cells, in the order of their turns.
 	playing     []*player
 	playerCells int
@@ -41,31 +36,60 @@ type Game struct {
 	// tree holds a square around each of playing, and each virus and dead cell.
 	tree *quadtree.Tree
 	// spawned holds what has appeared since the tree was built.
-	spawned  asm.Circles
-	meals    []asm.Pair
-	pops     []pop
-	contacts int
+	spawned asm.Circles
+	meals   []asm.Pair
+	pops    []pop
+	seen    []Cell
+}
+
+// progress is all of a world's state that is neither a cell nor a seat.
+type progress struct {
+	seed   uint64
+	random core.Rand
+	// nowMs and dtMs are real time. The step's game time is motion.Dt.
+	nowMs, dtMs float64
+	motion      asm.TickRules
+	round       round
+
+	joins                 uint64
+	people, bots, minions int
+	contacts              int
 }
 
 func newGame(config core.Config) *Game {
-	g := &Game{settings: core.Read[settings](config.Values), seed: config.Seed, scene: config.Scene}
-	g.feedRate = newFeedRate(g.TimeScale, g.FeedDelayMs)
+	g := &Game{scene: config.Scene}
+	g.adopt(core.Read[settings](config.Values))
+	g.enterPhase(0)
 	g.area = asm.BoxAround(0, 0, g.HalfWidth, g.HalfHeight)
-	g.random = core.NewRand(g.seed, 0)
+	g.seed, g.random = config.Seed, core.NewRand(config.Seed, 0)
 	g.ids = pool.NewIDs(pool.MaxSlots)
-	players := halves * (g.Seats + g.Bots)
-	g.cells = pool.NewCells(g.ids, players+firstPlayerGroup)
+	g.cells = pool.NewCells(g.ids, halves*maxSeats+maxBots+maxMinions+firstPlayerGroup)
 	g.pellets = newPellets(g.area, g.PelletCount)
 	g.ejected.tiles.Reserve(roomyCrowd)
 	g.dead.tiles.Reserve(roomyCrowd)
-	g.seats = []*seat{{}}
-	g.playing = make([]*player, 0, players)
-	g.tree = quadtree.New(players+2*g.VirusCount+roomyList, g.LeafSize, g.TreeDepth)
+	g.resizeSeats(1)
+	g.playing = make([]*player, 0, halves*g.Seats+g.Bots)
 	g.spawned.Reserve(roomyList)
 	g.meals = make([]asm.Pair, 0, mealsPerCell*roomyCrowd)
 	g.pops = make([]pop, 0, roomyList)
 	g.startThreads(config.Executor)
 	return g
+}
+
+// adopt takes on settings, and what follows from them.
+func (g *Game) adopt(s settings) {
+	if s.LeafSize != g.LeafSize || s.TreeDepth != g.TreeDepth {
+		g.tree = quadtree.New(halves*s.Seats+s.Bots+2*s.VirusCount+roomyList, s.LeafSize, s.TreeDepth)
+	}
+	if s.Hunters > 0 {
+		g.seen = slices.Grow(g.seen[:0], roomyList)
+	}
+	g.settings, g.feedRate = s, newFeedRate(s.TimeScale, s.FeedDelayMs)
+}
+
+// commonBlocks returns the blocks that belong to no player.
+func (g *Game) commonBlocks() [4]*pool.Block {
+	return [...]*pool.Block{&g.ejected.Block, &g.dead.Block, &g.viruses, &g.mothers}
 }
 
 // Spec returns the world's periods and sizes.
@@ -90,15 +114,20 @@ func (g *Game) Step(dtMs float64) {
 
 func (g *Game) step() {
 	g.steerBots()
+	g.steerMinions()
 	g.spawn()
 	g.splitAndFeed()
 	g.moveAndPush()
+	g.pushTeammates()
 	g.eat()
+	g.tendMothers()
 	g.feedViruses()
 	g.pushCrowds()
 	g.popPlayers()
 	g.settlePlayers()
 	g.endOversize()
+	g.runRound()
+	g.weighTeams()
 }
 
 // notANumber marks the place and radius of a cell that is gone, so that no kernel finds it.

@@ -7,6 +7,7 @@ import "github.com/morula-engine/morula/pool"
 const (
 	pelletGroup = iota
 	virusGroup
+	motherGroup
 	ejectedGroup
 	deadGroup
 	firstPlayerGroup
@@ -41,6 +42,7 @@ func (g *Game) buildTree() {
 		}
 	}
 	g.indexCells(virusGroup, &g.viruses)
+	g.indexCells(motherGroup, &g.mothers)
 	g.indexCells(deadGroup, &g.dead.Block)
 	g.tree.Build()
 }

@@ -13,17 +13,30 @@ func (g *Game) Input(id core.PlayerID, in core.Input) {
 	switch in.Action {
 	case core.ActionSpawn:
 		g.respawn(p)
+		if !s.alive && !g.admits() {
+			s.spectating = true
+		}
 	case core.ActionSpectate:
 		s.spectating, s.watched = !s.alive, core.PlayerID(in.Arg)
 	case ActionSplit:
-		p.splits = min(p.splits+int(in.Arg), maxQueuedPresses)
+		p.press(in.Arg, 0)
 	case ActionFeed:
-		p.feeds = min(p.feeds+int(in.Arg), maxQueuedPresses)
+		p.press(0, in.Arg)
 	case ActionLock:
 		g.toggleLock(p)
 	case ActionSwitch:
 		g.switchHalf(s)
+	case ActionMinionSplit:
+		g.pressForMinions(s, in.Arg, 0)
+	case ActionMinionFeed:
+		g.pressForMinions(s, 0, in.Arg)
+	case ActionMinionFreeze:
+		s.minions.frozen = !s.minions.frozen
 	}
+}
+
+func (p *player) press(splits, feeds uint16) {
+	p.splits, p.feeds = min(p.splits+int(splits), maxQueuedPresses), min(p.feeds+int(feeds), maxQueuedPresses)
 }
 
 // respawn gives up a life, unless it has only just begun, and asks for another.

@@ -1,6 +1,11 @@
 package cells
 
 const (
+	// The first two are the upper limits of MAX_PLAYERS and BOTS.
+	maxSeats, maxBots = 4000, 2000
+	// A world has at most maxMinions, of which a person has at most maxOwnMinions.
+	maxMinions, maxOwnMinions = 2000, 100
+
 	// Pellets, viruses and feed leave this many slots for splits, and splits
 	// this many for spawns, so that no flood can lock a player out.
 	slotsKeptForSplits = 4096

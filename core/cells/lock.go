@@ -23,7 +23,7 @@ func (g *Game) toggleLock(p *player) {
 func (g *Game) unlockAtWall(p *player) {
 	x, y, r := g.run(&p.Block)
 	for i := range x {
-		if max(x[i], -x[i]) >= g.HalfWidth-r[i] || max(y[i], -y[i]) >= g.HalfHeight-r[i] {
+		if max(x[i], -x[i]) >= g.motion.HalfWidth-r[i] || max(y[i], -y[i]) >= g.motion.HalfHeight-r[i] {
 			p.lock.on = false
 		}
 	}

@@ -1,6 +1,10 @@
 package cells
 
-import "github.com/morula-engine/morula/core"
+import (
+	"maps"
+
+	"github.com/morula-engine/morula/core"
+)
 
 // modes lists what each mode changes of the defaults.
 func modes() []core.Mode {
@@ -68,6 +72,26 @@ func modes() []core.Mode {
 			"TIME_SCALE": 1.2, "VIRUS_COUNT": 4000, "VIRUS_MONOTONE_POP": true, "VIRUS_PUSH": true,
 			"WORLD_RESTART_MULT": 0.5,
 		}},
+		{Name: "teams", Values: arena(core.Values{"TEAMS": 3, "BOTS": 18, "HUNTING_BOTS": 18})},
+		{Name: "experimental", Values: arena(core.Values{
+			"MOTHER_COUNT": 12, "MOTHER_SIZE": 200, "VIRUS_FEED_TIMES": 1000000, "VIRUS_PUSH": true, "VIRUS_PUSH_BOOST": 220,
+		})},
+		{Name: "last-man-standing", Values: arena(core.Values{
+			"LAST_MAN_STANDING": true, "BORDER_SHRINK_TIME": 240, "BORDER_MIN": 0.15, "ROUND_TIME": 300,
+		})},
+		{Name: "rainbow", Values: arena(core.Values{"RAINBOW": true})},
 		{Name: "default"},
 	}
+}
+
+// arena adds a mode's changes to a small, slow world in which everyone starts alike.
+func arena(changes core.Values) core.Values {
+	values := core.Values{
+		"BOTS": 12, "BOT_SPAWN_SIZE": 100, "HUNTING_BOTS": 12, "DECAY_MIN": 300, "EJECT_MAX_AGE": 30000,
+		"MAP_HH": 7071, "MAP_HW": 7071, "PELLET_COUNT": 3000, "PELLET_SIZE": 16, "PLAYER_MERGE_TIME": 20,
+		"PLAYER_MERGE_NEW_VER": false, "PLAYER_SPAWN_DELAY": 1500, "PLAYER_SPAWN_SIZE": 100, "PLAYER_VIEW_MIN": 1800,
+		"VIRUS_FEED_TIMES": 7, "VIRUS_SPLIT_BOOST": 780,
+	}
+	maps.Copy(values, changes)
+	return values
 }

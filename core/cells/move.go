@@ -20,10 +20,8 @@ func (g *Game) advanceClock(dtMs float64) {
 	g.nowMs += dtMs
 	// In float32, 50 × 1.2 is above 60, and delays would end a tick early.
 	dt := float32(dtMs * g.TimeScale)
-	g.motion = asm.TickRules{
-		Dt: dt, Spend: dt * boostSpentPerMs, DecayAbove: math.MaxFloat32,
-		HalfWidth: g.HalfWidth, HalfHeight: g.HalfHeight,
-	}
+	g.motion = asm.TickRules{Dt: dt, Spend: dt * boostSpentPerMs, DecayAbove: math.MaxFloat32}
+	g.motion.HalfWidth, g.motion.HalfHeight = g.walls()
 }
 
 // moveAndPush ticks and moves every cell, and lets each player's own cells push and merge.

@@ -27,6 +27,8 @@ func (g *Game) Place(cell Cell) bool {
 		return true
 	case KindVirus:
 		i = g.cells.Add(&g.viruses, cell.X, cell.Y, cell.R)
+	case KindMother:
+		i = g.cells.Add(&g.mothers, cell.X, cell.Y, cell.R)
 	case KindEjected:
 		i = g.cells.Add(&g.ejected.Block, cell.X, cell.Y, cell.R)
 	case KindDead:
@@ -53,10 +55,9 @@ func (g *Game) Cells(list []Cell) []Cell {
 			}
 		}
 	})
-	for slot, left := 0, g.pellets.grid.Len(); left > 0; slot++ {
-		if p := g.pellets.bySlot[slot]; p.id != 0 {
+	for _, p := range g.pellets.bySlot {
+		if p.id != 0 {
 			list = append(list, Cell{Kind: KindPellet, X: p.x, Y: p.y, R: p.r})
-			left--
 		}
 	}
 	return list

@@ -28,6 +28,27 @@ type settings struct {
 	SpawnClearance float32 `setting:"PLAYER_SAFE_SPAWN_RADIUS" default:"1.5" range:"0 100" help:"Free room that a new player needs, in radii"`
 	Bots           int     `setting:"BOTS" default:"1" range:"0 2000" help:"Bots in the world"`
 	BotSize        float32 `setting:"BOT_SPAWN_SIZE" default:"1000" range:"1 100000" help:"A new bot's radius"`
+	Hunters        int     `setting:"HUNTING_BOTS" default:"0" range:"0 200" help:"How many of the bots look around, flee and split to kill"`
+	Minions        int     `setting:"MINIONS" default:"0" range:"0 100" help:"Minions that follow each person's aim"`
+	MinionSize     float32 `setting:"MINION_SIZE" default:"32" range:"1 100000" help:"A new minion's radius"`
+
+	// Teams and rounds
+	Teams            int     `setting:"TEAMS" default:"0" range:"0 4" help:"Teams, whose members push rather than eat each other; 0 is off"`
+	Rainbow          bool    `setting:"RAINBOW" default:"false" help:"Cells keep changing colour"`
+	LastStanding     bool    `setting:"LAST_MAN_STANDING" default:"false" help:"One life a round, which the last one alive wins"`
+	RoundSeconds     float64 `setting:"ROUND_TIME" default:"0" range:"0 64800" help:"Real seconds after which the leader wins the round; 0 is off"`
+	RoundMass        float32 `setting:"ROUND_MASS" default:"0" range:"0 1000000000" help:"The score that wins the round; 0 is off"`
+	CountdownSeconds float64 `setting:"ROUND_COUNTDOWN" default:"10" range:"0 600" help:"Real seconds from a win to the next round"`
+	RoundMessage     string  `setting:"ROUND_MESSAGE" default:"${c.name} wins the round" range:"0 200" help:"What all are told of a win; ${c.name} is the winner's name"`
+	ShrinkSeconds    float64 `setting:"BORDER_SHRINK_TIME" default:"0" range:"0 64800" help:"Real seconds of a round over which the walls close in; 0 is off"`
+	LeastBorder      float64 `setting:"BORDER_MIN" default:"0.1" range:"0.01 1" help:"The share of the map's width and height at which they stop"`
+
+	// Mother cells
+	MotherCount    int     `setting:"MOTHER_COUNT" default:"0" range:"0 500" help:"Mother cells kept on the map"`
+	MotherSize     float32 `setting:"MOTHER_SIZE" default:"149" range:"1 10000" help:"The radius to which one shrinks back"`
+	MotherShedRate float32 `setting:"MOTHER_SHED_RATE" default:"25" range:"0 1000" help:"Pellets that one sheds in a game second while it is bigger"`
+	MotherIdleRate float32 `setting:"MOTHER_IDLE_RATE" default:"0.6" range:"0 1000" help:"Pellets that it sheds in a game second otherwise"`
+	MotherPellets  int     `setting:"MOTHER_MAX_PELLETS" default:"96" range:"0 8192" help:"Uneaten pellets for each mother cell at which that idle shedding stops"`
 
 	// Viruses
 	VirusCount     int     `setting:"VIRUS_COUNT" default:"30" range:"0 20000" help:"Viruses kept on the map"`

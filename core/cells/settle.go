@@ -19,13 +19,19 @@ func (g *Game) settlePlayers() {
 			g.endPlayer(p)
 		}
 	}
-	g.leader = nil
 	for _, s := range g.seats {
 		if s.alive {
 			g.frame(s)
-			if g.leader == nil || s.score() > g.leader.score() {
-				g.leader = s
-			}
+		}
+	}
+	g.findLeader()
+}
+
+func (g *Game) findLeader() {
+	g.leader = nil
+	for _, s := range g.seats {
+		if s.alive && s.role != minion && (g.leader == nil || s.score() > g.leader.score()) {
+			g.leader = s
 		}
 	}
 }
@@ -79,46 +85,12 @@ func (g *Game) endPlayer(p *player) {
 	}
 	if !eaten || s.life.killer == s.id {
 		s.life.killer = 0
-	} else {
+	} else if s.life.killer != 0 {
 		g.seats[s.life.killer].life.kills++
 	}
 	s.alive, s.active, s.life.endMs = false, 0, g.nowMs
 	g.scene.Emit(core.Event{Kind: core.EventDied, Player: s.id, Other: s.life.killer, X: s.centreX, Y: s.centreY, Value: s.life.peak})
 	if s.left {
 		s.id = 0
-	}
-}
-
-// endOversize kills a player who has outgrown the world, or starts the world again.
-func (g *Game) endOversize() {
-	limit := float32(min(float64(g.HalfWidth)*float64(g.HalfHeight)/100*g.OversizeShare, maxScore))
-	for _, p := range g.playing {
-		if p.score <= limit {
-			continue
-		}
-		if g.OversizeMessage != "" {
-			g.scene.Emit(core.Event{Kind: core.EventNotice, Player: p.seat.id, Text: g.OversizeMessage})
-		}
-		if !g.KillOversize {
-			g.restart()
-			return
-		}
-		g.endPlayer(p)
-	}
-}
-
-func (g *Game) restart() {
-	for _, p := range g.playing {
-		if p.Len() > 0 {
-			g.endPlayer(p)
-		}
-	}
-	for _, b := range [...]*pool.Block{&g.viruses, &g.ejected.Block, &g.dead.Block} {
-		g.cells.Clear(b)
-	}
-	for slot := range g.pellets.bySlot {
-		if p := &g.pellets.bySlot[slot]; p.id != 0 {
-			g.removePellet(p)
-		}
 	}
 }

@@ -29,6 +29,7 @@ func (g *Game) eachBlock(visit func(b *pool.Block, kind uint8, owner core.Player
 	visit(&g.ejected.Block, KindEjected, 0)
 	visit(&g.dead.Block, KindDead, 0)
 	visit(&g.viruses, KindVirus, 0)
+	visit(&g.mothers, KindMother, 0)
 }
 
 func (g *Game) showBlock(b *pool.Block, kind uint8, owner core.PlayerID) {
@@ -83,6 +84,7 @@ func (g *Game) Hash() uint64 {
 			h.AddFloats(p.x, p.y, p.r)
 		}
 	}
+	h.Add(uint64(g.round.Phase))
 	for _, s := range g.seats {
 		random := s.random
 		h.Add(uint64(s.id), random.Uint64())

@@ -3,6 +3,7 @@ package cells
 import (
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/pool"
 )
 
 // From these values of IGNORE_TYPE on, a kind blocks a place. They are OgarX's numbers for the kinds.
@@ -12,29 +13,35 @@ const (
 )
 
 func (g *Game) spawn() {
-	for range min(g.PelletCount-g.pellets.grid.Len(), g.SpawnsPerTick, g.spareSlots()) {
+	for range min(g.within(g.PelletCount)-g.pellets.grid.Len()+g.pellets.shed, g.SpawnsPerTick, g.spareSlots()) {
 		x, y := g.randomPlace(&g.random, g.area, g.PelletSize)
 		g.addPellet(x, y, g.PelletSize)
 	}
-	indexed := false
-	for range min(g.VirusCount-g.viruses.Len(), g.SpawnsPerTick, g.spareSlots()) {
-		g.indexOnce(&indexed)
-		clearance := g.VirusSize * g.VirusClearance
-		x, y, ok := g.freePlace(&g.random, nil, max(clearance, g.VirusSize), clearance)
-		if !ok {
-			break
-		}
-		g.cells.Add(&g.viruses, x, y, g.VirusSize)
-		if g.IgnoreType >= virusBlocksFrom {
-			g.spawned.Append(x, y, g.VirusSize, 0)
-		}
-	}
+	indexed, open := false, g.admits()
+	g.refill(&g.viruses, g.VirusCount, g.VirusSize, &indexed)
+	g.refill(&g.mothers, g.MotherCount, g.MotherSize, &indexed)
 	for _, s := range g.seats {
 		for i := range s.players {
-			if p := &s.players[i]; p.wantsSpawn && p.Len() == 0 && g.hasWaited(p) && g.ids.Free() > 0 {
+			if p := &s.players[i]; p.wantsSpawn && p.Len() == 0 && g.hasWaited(p) && g.ids.Free() > 0 && (open || s.role == minion) {
 				g.indexOnce(&indexed)
 				g.spawnPlayer(p)
 			}
+		}
+	}
+}
+
+// refill places the viruses or the mother cells that are missing.
+func (g *Game) refill(b *pool.Block, count int, r float32, indexed *bool) {
+	for range min(g.within(count)-b.Len(), g.SpawnsPerTick, g.spareSlots()) {
+		g.indexOnce(indexed)
+		clearance := r * g.VirusClearance
+		x, y, ok := g.freePlace(&g.random, nil, max(clearance, r), clearance)
+		if !ok {
+			return
+		}
+		g.cells.Add(b, x, y, r)
+		if g.IgnoreType >= virusBlocksFrom {
+			g.spawned.Append(x, y, r, 0)
 		}
 	}
 }
@@ -54,7 +61,12 @@ func (g *Game) indexOnce(done *bool) {
 func (g *Game) spawnPlayer(p *player) {
 	s := p.seat
 	r, near := g.BotSize, (*seat)(nil)
-	if !s.isBot {
+	switch {
+	case s.role == minion:
+		r, near = g.MinionSize, g.seats[s.owner]
+	case s.role == person && g.LastStanding:
+		r = g.SpawnSize
+	case s.role == person:
 		r, near = g.SpawnSize, g.company(s)
 	}
 	if x, y, ok := g.freePlace(&s.random, near, r, r*g.SpawnClearance); ok {
@@ -71,7 +83,7 @@ func (g *Game) company(s *seat) (chosen *seat) {
 	}
 	seen := 0
 	for _, other := range g.seats {
-		if other.alive && !other.isBot {
+		if other.alive && other.role == person {
 			if seen++; s.random.Below(seen) == 0 {
 				chosen = other
 			}
@@ -125,8 +137,9 @@ func (g *Game) randomPlace(random *core.Rand, area asm.Box, inset float32) (x, y
 		limit := max(half-inset, 0)
 		return random.Between(core.Clamp(low, -limit, limit), core.Clamp(high, -limit, limit))
 	}
-	x = between(area.MinX, area.MaxX, g.HalfWidth)
-	return x, between(area.MinY, area.MaxY, g.HalfHeight)
+	halfWidth, halfHeight := g.walls()
+	x = between(area.MinX, area.MaxX, halfWidth)
+	return x, between(area.MinY, area.MaxY, halfHeight)
 }
 
 func (g *Game) isFree(x, y, r float32) bool {
@@ -144,7 +157,7 @@ func (g *Game) isFree(x, y, r float32) bool {
 			if blocked(g.run(&g.playing[group-firstPlayerGroup].Block)) {
 				return false
 			}
-		case group == virusGroup && g.IgnoreType >= virusBlocksFrom, group == deadGroup && g.IgnoreType >= deadBlocksFrom:
+		case group == motherGroup, group == virusGroup && g.IgnoreType >= virusBlocksFrom, group == deadGroup && g.IgnoreType >= deadBlocksFrom:
 			if blocked(near.X[i:i+1], near.Y[i:], near.R[i:]) {
 				return false
 			}

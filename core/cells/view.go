@@ -22,6 +22,15 @@ const (
 	ownSpectating
 	ownSpawning
 	ownStatistics
+	ownMore
+)
+
+// The flags that start the part after ownMore.
+const (
+	moreRound = 1 << iota
+	moreBorder
+	moreTeams
+	moreMinions
 )
 
 // frame puts a living seat's view around both of its players.
@@ -90,7 +99,34 @@ func (g *Game) View(id core.PlayerID, view *core.View) {
 	if s.players[0].wantsSpawn || s.players[1].wantsSpawn {
 		flags |= ownSpawning
 	}
+	if more := g.appendMore(own, s); more[len(own)] != 0 {
+		flags, own = flags|ownMore, more
+	}
 	own[0], view.Own = flags, own
+}
+
+// appendMore appends the parts that few modes have, after their flags.
+func (g *Game) appendMore(own []byte, s *seat) []byte {
+	le, r, flags := binary.LittleEndian, &g.round, len(own)
+	own = append(own, 0)
+	if r.Phase != 0 {
+		own[flags] |= moreRound
+		own = le.AppendUint16(append(own, byte(r.Phase)), uint16(min(r.SecondsLeft, math.MaxUint16)))
+		own = le.AppendUint16(le.AppendUint16(own, uint16(r.Winner)), uint16(r.Contenders))
+	}
+	if r.Border < 1 {
+		own[flags] |= moreBorder
+		own = le.AppendUint32(own, math.Float32bits(r.Border))
+	}
+	for _, share := range r.TeamShares[:g.Teams] {
+		own[flags] |= moreTeams
+		own = append(own, byte(share*math.MaxUint8))
+	}
+	if s.minions.count > 0 {
+		own[flags] |= moreMinions
+		own = append(own, byte(s.minions.count), byte(one(s.minions.frozen)))
+	}
+	return own
 }
 
 func whole(v float64) uint32 { return uint32(min(v, math.MaxUint32)) }

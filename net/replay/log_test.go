@@ -31,6 +31,16 @@ func (g *tally) Input(id core.PlayerID, in core.Input) {
 	g.hash.AddFloats(in.X, in.Y)
 }
 
+func (g *tally) Command(c core.Command) error {
+	g.hash.Add(uint64(len(c.Name)), uint64(c.Player), math.Float64bits(c.Value))
+	return nil
+}
+
+func (g *tally) Tune(values core.Values) bool {
+	g.hash.Add(math.Float64bits(values["MINIMAP_TPS"].(float64)))
+	return true
+}
+
 func tallyGame() core.Definition {
 	return core.Definition{Name: "tally", Version: 1, New: func(c core.Config) core.Game {
 		g := new(tally)
@@ -52,6 +62,9 @@ func recordLog(t testing.TB, steps int) (string, uint64) {
 	stays, leaves := world.Join(), world.Join()
 	world.Input(leaves, core.Input{X: float32(math.Copysign(0, -1)), Y: math.Float32frombits(0x15ae43fd)})
 	world.Leave(leaves)
+	if err := world.Command(core.Command{Name: "say \"é\"", Player: stays, Value: 1.0 / 3}); err != nil || !world.Tune(core.Values{"MINIMAP_TPS": 2.0 / 3}) {
+		t.Fatal("a change was refused:", err)
+	}
 	for range steps {
 		bits := random.Uint64()
 		world.Input(stays, core.Input{X: math.Float32frombits(uint32(bits) >> 2), Y: random.Between(-9, 9), Held: uint8(bits >> 32), Action: core.Action(bits >> 40), Arg: uint16(bits >> 48)})

@@ -5,6 +5,7 @@
 package replay
 
 import (
+	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"math"
@@ -47,7 +48,7 @@ type headerLine struct {
 	Values  core.Values `json:"values"`
 }
 
-// logLine is any later line. One of Join, Leave, Input, Step, Hash and End says which kind.
+// logLine is any later line. One of Join, Leave, Input, Step, Command, Values, Hash and End says which kind.
 type logLine struct {
 	Join   core.PlayerID `json:"join"`
 	Leave  core.PlayerID `json:"leave"`
@@ -58,8 +59,14 @@ type logLine struct {
 	Action core.Action   `json:"action"`
 	Arg    uint16        `json:"arg"`
 	Step   float64       `json:"step"`
-	Hash   string        `json:"hash"`
-	End    string        `json:"end"`
+
+	Command string        `json:"command"`
+	Player  core.PlayerID `json:"player"`
+	Value   float64       `json:"value"`
+	Values  core.Values   `json:"values"`
+
+	Hash string `json:"hash"`
+	End  string `json:"end"`
 	// Sum, on a hash or end line, is the CRC-32 of all earlier lines without their line ends.
 	Sum uint32 `json:"sum"`
 }
@@ -75,6 +82,10 @@ func (l *logLine) change() core.Change {
 		return core.Change{Kind: core.ChangeInput, Player: l.Input, Input: core.Input{X: l.X, Y: l.Y, Held: l.Held, Action: l.Action, Arg: l.Arg}}
 	case l.Step > 0:
 		return core.Change{Kind: core.ChangeStep, DtMs: l.Step}
+	case l.Command != "":
+		return core.Change{Kind: core.ChangeCommand, Command: &core.Command{Name: l.Command, Player: l.Player, Value: l.Value}}
+	case l.Values != nil:
+		return core.Change{Kind: core.ChangeSettings, Values: l.Values}
 	}
 	return core.Change{}
 }
@@ -94,8 +105,19 @@ func appendChange(text []byte, c core.Change) []byte {
 		text = appendWhole(text, `,"arg":`, uint64(c.Input.Arg))
 	case core.ChangeStep:
 		text = strconv.AppendFloat(append(text, `{"step":`...), c.DtMs, 'g', -1, 64)
+	case core.ChangeCommand:
+		text = appendJSON(text, `{"command":`, c.Command.Name)
+		text = appendWhole(text, `,"player":`, uint64(c.Command.Player))
+		text = appendJSON(text, `,"value":`, c.Command.Value)
+	case core.ChangeSettings:
+		text = appendJSON(text, `{"values":`, c.Values)
 	}
 	return append(text, '}')
+}
+
+func appendJSON(text []byte, key string, value any) []byte {
+	encoded, _ := json.Marshal(value) // A world logs only texts, switches and finite numbers.
+	return append(append(text, key...), encoded...)
 }
 
 // appendWhole and appendFloat32 leave out a zero.

@@ -60,6 +60,7 @@ type logReader struct {
 	// line is the number of the last line read, and checked of the last that held a right sum.
 	line, checked int
 	sum           uint32
+	game          core.Definition
 	world         *core.World
 	diverged      error
 	report        LogReport
@@ -118,12 +119,19 @@ func (r *logReader) startWorld(games []core.Definition) {
 		r.report.NotSimulated = fmt.Sprintf("it needs version %d of the %s simulation, and this build has version %d", h.Simulation, game.Name, game.Version)
 		return
 	}
-	values, err := game.Resolve("", h.Values) // The values are all there, so the mode need not exist any more.
-	if err != nil {
-		r.report.NotSimulated = err.Error()
-		return
+	r.game = game
+	if values, ok := r.resolve(h.Values); ok {
+		r.world = core.NewWorld(game, values, h.Seed, nil)
 	}
-	r.world = core.NewWorld(game, values, h.Seed, nil)
+}
+
+// resolve ends the simulation if the game refuses the values. They are all there, so the mode need not exist any more.
+func (r *logReader) resolve(logged core.Values) (core.Values, bool) {
+	values, err := r.game.Resolve("", logged)
+	if err != nil {
+		r.world, r.report.NotSimulated = nil, err.Error()
+	}
+	return values, err == nil
 }
 
 func (r *logReader) readBody() error {
@@ -162,6 +170,10 @@ func (r *logReader) apply(c core.Change) {
 	case core.ChangeStep:
 		r.report.Steps++
 		r.report.DurationMs += min(c.DtMs, core.MaxStepMs)
+	case core.ChangeSettings:
+		if r.world != nil {
+			c.Values, _ = r.resolve(c.Values)
+		}
 	}
 	if r.world != nil {
 		r.world.Apply(c)

@@ -19,7 +19,7 @@ import (
 const (
 	checkpointSteps = 200
 	usualEntries    = 1024
-	// maxEntries is how far the disk may fall behind: some 10 MB, or 13 s of 1,000 players.
+	// maxEntries is how far the disk may fall behind: some 15 MB, or 13 s of 1,000 players.
 	maxEntries  = 1 << 18
 	maxLogBytes = 4 << 30
 )
