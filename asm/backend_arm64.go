@@ -1,0 +1,21 @@
+package asm
+
+const vectorName = "neon"
+
+// Go itself needs NEON on arm64.
+func hasVector() bool { return true }
+
+// setLanes lists, for each 4-bit mask, the bytes of the lanes that are set, lowest first.
+// The kernels use it to pack hits together without a branch.
+var setLanes = func() (table [16][4]uint32) {
+	for mask := range table {
+		n := 0
+		for lane := range uint32(4) {
+			if mask>>lane&1 != 0 {
+				table[mask][n] = 0x03020100 + lane*0x04040404
+				n++
+			}
+		}
+	}
+	return table
+}()

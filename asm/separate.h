@@ -1,0 +1,30 @@
+// Separate works in waves of up to 16 independent turns, one to a lane:
+//
+//  1. Scan each turn's range, 32 circles at a time, into masks of hits.
+//  2. Walk all the masks' bits in one loop, and deal each lane's k-th hit into round k.
+//  3. Push, a round at a time, in all lanes at once.
+//  4. Write the circles back.
+
+// The frame. A row has 4 bytes for each lane, and a seat is an offset from a first row.
+#define ROW 64
+#define ROUNDS (const_MaxMeetings*ROW)
+#define SELF_X 0
+#define SELF_Y (1*ROW)
+#define SELF_REACH (2*ROW)
+#define SELF_INDEX (3*ROW)
+#define NEXT_SEAT (4*ROW)
+#define OTHER_X (5*ROW)
+#define OTHER_Y (OTHER_X+ROUNDS+ROW)
+#define OTHER_REACH (OTHER_Y+ROUNDS+ROW)
+#define TURNS_END (OTHER_REACH+ROUNDS+ROW)
+#define SEATS_END (TURNS_END+8)
+#define MET (TURNS_END+16)
+// Each mask is its bits, the index of its first, its lane's seat and Self's reach.
+// A wave takes no turn past 128 masks, and one turn adds at most 128.
+#define MASKS (TURNS_END+ROW)
+#define MASKS_FULL (MASKS+128*16)
+// Each meeting is a circle's index and its seat.
+#define MEETINGS (MASKS+257*16)
+
+// TINY_BITS is tiny as a float32.
+#define TINY_BITS 0x1e3ce508
