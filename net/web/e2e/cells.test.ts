@@ -1,51 +1,12 @@
 import assert from "node:assert/strict";
-import { after, type TestContext, test } from "node:test";
-import type { Page } from "playwright-core";
+import { after, test } from "node:test";
 import { colorOf } from "../src/draw/color.ts";
-import { Kind } from "../src/games/cells/protocol.ts";
-import { ask, countPixels, launchBrowser, PHONE, play, pointAt, serve, settings, until, visit } from "./harness.ts";
+import { Kind, readOwn } from "../src/games/cells/protocol.ts";
+import { cellsOf, entities, firstCellOf, serveCells } from "./dish.ts";
+import { ask, countPixels, launchBrowser, PHONE, play, pointAt, until, visit } from "./harness.ts";
 
 const browser = await launchBrowser();
 after(() => browser.close());
-
-/** A small map that is all in view, where nothing hunts, pops, decays or merges. */
-const CALM = {
-  BOTS: 0,
-  VIRUS_COUNT: 0,
-  PELLET_COUNT: 0,
-  MAP_HW: 1500,
-  MAP_HH: 1500,
-  PLAYER_SPAWN_SIZE: 200,
-  PLAYER_SPAWN_DELAY: 0,
-  PLAYER_VIEW_MIN: 3000,
-  PLAYER_MERGE_TIME: 1000,
-  STATIC_DECAY: 0,
-};
-
-function serveCells(t: TestContext, changes = {}) {
-  return serve(t, "--mode", "ffa", ...settings({ ...CALM, ...changes }));
-}
-
-/** Returns what a page draws, with the owners' names. */
-function entities(page: Page) {
-  return ask(page, ({ frame, players }) =>
-    Array.from({ length: frame.living }, (_, row) => ({
-      kind: frame.kind[row],
-      name: players.get(frame.owner[row])?.name,
-      x: frame.x[row],
-      y: frame.y[row],
-      mass: frame.size[row] ** 2 / 100,
-    })),
-  );
-}
-
-async function cellsOf(page: Page, name: string) {
-  return (await entities(page)).filter((entity) => entity.name === name && entity.kind <= Kind.secondHalf);
-}
-
-function firstCellOf(page: Page, name: string) {
-  return until(`${name} is in view`, async () => (await cellsOf(page, name))[0]);
-}
 
 test("a player joins, moves, eats, splits, feeds and sees a second player", async (t) => {
   const { url } = await serveCells(t, { PELLET_COUNT: 150, PELLET_SIZE: 15, EAT_MULT: 10 });
@@ -89,25 +50,72 @@ test("a player joins, moves, eats, splits, feeds and sees a second player", asyn
   await bob.getByText("Playing now: 1").waitFor();
 });
 
-test("one who is eaten sees statistics, watches the eater and plays again", async (t) => {
+test("one who is eaten sees statistics, watches the eater, and plays again by a click or at once", async (t) => {
   const { url } = await serveCells(t, { PLAYER_SPAWN_SIZE: 300, PLAYER_SPLIT_BOOST: 100, DUAL_ENABLED: false });
   const ann = await visit(t, browser, url);
   await play(ann, "Ann");
   const bob = await visit(t, browser, ann.url());
   await play(bob, "Bob");
   await bob.keyboard.press("Space");
-  await until("Ann has eaten both of his halves", async () => {
+  const hunt = async () => {
     await pointAt(bob, 0, 0);
     const [prey] = await cellsOf(ann, "Bob");
     if (prey) await pointAt(ann, prey.x, prey.y);
+  };
+  await until("Ann has eaten both of his halves", async () => {
+    await hunt();
     return bob.getByText("Ann got you.").isVisible();
   });
   assert.match(await bob.locator(".summary").innerText(), /Peak mass\s+(899|900)\s+Time alive\s+\d+:\d\d\s+Kills\s+0/);
 
+  await bob.getByRole("button", { name: "Options" }).click();
+  await bob.getByLabel("Respawn at once").check();
+  await bob.getByRole("button", { name: "Close" }).click();
   await bob.getByRole("button", { name: "Spectate" }).click();
   await bob.getByText("Watching Ann").waitFor();
   await bob.getByRole("button", { name: "Play", exact: true }).click();
   await bob.locator('.screen[data-life="alive"]').waitFor();
+
+  await bob.evaluate(() => {
+    const lives: string[] = [];
+    Object.assign(globalThis, { lives });
+    morula.page.play?.screen.onStatus.add(({ life }) => life !== lives.at(-1) && lives.push(life));
+  });
+  await until("he has been eaten again, and is back with no click", async () => {
+    await hunt();
+    return /dead.*alive/.test(await bob.evaluate<string>("lives.join()"));
+  });
+});
+
+test("a player splits many times with one key, and locks a line", async (t) => {
+  const page = await visit(t, browser, (await serveCells(t, { PLAYER_SPAWN_SIZE: 400 })).url);
+  await play(page, "Ann");
+  await page.keyboard.press("f");
+  const own = async () => {
+    const bytes = await ask(page, ({ own, state }) =>
+      Array.from({ length: state.ownLength }, (_, at) => own.getUint8(at)),
+    );
+    return readOwn(new DataView(Uint8Array.from(bytes).buffer), 0);
+  };
+  await until("the line is locked", async () => (await own()).lock);
+  await page.keyboard.press("f");
+  await until("the line is free", async () => !(await own()).lock);
+  await page.keyboard.press("e");
+  await until("she has split three times", async () => (await cellsOf(page, "Ann")).length === 8);
+});
+
+test("a newcomer watches a player of their choice", async (t) => {
+  const page = await visit(
+    t,
+    browser,
+    `${(await serveCells(t, { BOTS: 3, BOT_SPAWN_SIZE: 50, EAT_MULT: 10 })).url}#room=ffa`,
+  );
+  await page.getByRole("button", { name: "Spectate" }).click();
+  await page.locator(".leaderboard bdi").nth(2).waitFor();
+  for (const name of await page.locator(".leaderboard bdi").allInnerTexts()) {
+    await page.locator(".leaderboard").getByText(name, { exact: true }).click();
+    await page.getByText(`Watching ${name}`).waitFor();
+  }
 });
 
 test("a rebound key lasts across a reload, and a player steers two halves", async (t) => {

@@ -25,7 +25,7 @@ function playersOn(page: Page) {
 test("two players meet over a slow link, and the bigger one eats the other and scores", async (t) => {
   // The gems are never put back, so whoever comes first stays the bigger.
   const rules = settings({ ...SMALL_MAP, GEM_COUNT: 60, GEM_GROWTH: 1000, GEM_REFILL: 0, EAT_SCORE: 5000 });
-  const { url } = await serve(t, "--game", "gems", "--lag", "delay=100ms,jitter=20ms,seed=1", ...rules);
+  const { url } = await serve(t, "--mode", "gems", "--lag", "delay=100ms,jitter=20ms,seed=1", ...rules);
   const ann = await visit(t, browser, url);
   await play(ann, "Ann");
   await until("Ann is as big as can be", async () => {
@@ -55,7 +55,7 @@ test("two players meet over a slow link, and the bigger one eats the other and s
 });
 
 test("a dropped connection resumes the same player", async (t) => {
-  const { url } = await serve(t, "--game", "gems", ...settings({ ...SMALL_MAP, SOCKET_RECONNECT: 120_000 }));
+  const { url } = await serve(t, "--mode", "gems", ...settings({ ...SMALL_MAP, SOCKET_RECONNECT: 120_000 }));
   const page = await visit(t, browser, url);
   await play(page, "Ann");
   await until("Ann has scored", () => ask(page, ({ board }) => board.count > 0 && board.score[0] > 0));
@@ -65,4 +65,18 @@ test("a dropped connection resumes the same player", async (t) => {
   await page.locator('.screen[data-life="alive"]').waitFor();
   const resumed = await ask(page, ({ player, board }) => ({ player, score: board.score[0] }));
   assert.ok(resumed.player === before.player && resumed.score >= before.score);
+});
+
+test("the overlay shows the ping, and its switch turns prediction off", async (t) => {
+  const { url } = await serve(t, "--mode", "gems", "--lag", "60ms", ...settings(SMALL_MAP));
+  const page = await visit(t, browser, url);
+  await play(page, "Ann");
+  await page.keyboard.press("i");
+  await until(
+    "the ping is shown",
+    async () => Number.parseInt(await page.locator(".overlay dd").first().innerText(), 10) >= 60,
+  );
+  await until("she is predicted", () => ask(page, (mirror) => mirror.predicting));
+  await page.getByLabel("Prediction").uncheck();
+  await until("she is not", () => ask(page, ({ predicting, switches }) => !predicting && !switches.prediction));
 });

@@ -23,7 +23,7 @@ const cameraOf = (page: Page) =>
 
 for (const game of ["gems", "cells"]) {
   test(`a replay of ${game} is saved, is a GIF to Go, and plays back`, async (t) => {
-    const { url } = await serve(t, "--game", game, ...settings({ BOTS: 0 }));
+    const { url } = await serve(t, "--mode", game, ...settings({ BOTS: 0 }));
     const page = await visit(t, browser, url);
     await play(page, "Ann");
     // Heading for the middle of the map, no wall is in the way.
@@ -55,7 +55,13 @@ for (const game of ["gems", "cells"]) {
     }
     assert.equal(await page.evaluate(() => morula.page.session.status), "open", "a bad file does not end the game");
 
-    await drop(page, file);
+    if (game === "gems") {
+      await drop(page, file);
+    } else {
+      await page.evaluate(() => morula.routes.home());
+      const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByLabel("Open a replay").click()]);
+      await chooser.setFiles(await download.path());
+    }
     const position = page.getByLabel("Position");
     await page.getByLabel("Speed").selectOption("4");
     const toggle = page.locator(".replay-toggle");

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { after, type TestContext, test } from "node:test";
+import { THEMES } from "../src/draw/themes.ts";
 import { countPixels, launchBrowser, play, SMALL, serve, settings, until, visit } from "./harness.ts";
 
 const browser = await launchBrowser();
@@ -42,6 +43,15 @@ test("shapes and skins come back after a lost context", async (t) => {
   assert(!(await foxIsPainted()));
   await loser.evaluate((extension) => extension?.restoreContext());
   await until("the skin is painted again", foxIsPainted);
+});
+
+test("a theme colours the map, and lasts across a reload", async (t) => {
+  const page = await visit(t, browser, (await serveEmpty(t)).url);
+  await page.getByRole("button", { name: "Options" }).click();
+  await page.getByRole("button", { name: "Paper" }).click();
+  await page.reload();
+  await play(page, "Ann");
+  await until("the map is light", async () => (await countPixels(page, THEMES.paper.ground)) > 100_000);
 });
 
 test("a browser without WebGL2 is told so", async (t) => {

@@ -19,7 +19,8 @@ export class MinimapPanel {
     private readonly colorOf: (player: number) => Color,
   ) {}
 
-  update(view: View): void {
+  /** The viewer's own dot is ringed in ink. */
+  update(view: View, ink: Color): void {
     const { camera, element, pen } = this;
     const { minimap, player, spec } = this.mirror;
     if (!spec) return;
@@ -39,7 +40,7 @@ export class MinimapPanel {
     pen.fillRect(camera.worldX(0), camera.worldY(0), camera.width / camera.zoom, camera.height / camera.zoom);
     view.drawMinimap?.(pen);
 
-    pen.strokeStyle = "#fff";
+    pen.strokeStyle = css(ink);
     pen.lineWidth = 4 * pixel;
     const best = Math.max(minimap.score[0], 1);
     for (let i = 0; i < minimap.count; i++) {

@@ -36,6 +36,8 @@ export interface ServerMessage {
   chat?: Chat;
   lobby?: Lobby;
   directory?: Directory;
+  /** The operator changed the room's settings. These replace the welcome's. */
+  settings?: Settings;
   refusal?: Problem;
   goodbye?: Problem;
 }

@@ -88,10 +88,10 @@ export class Mirror {
 
   /** Returns packets that would bring another mirror to where this one is. */
   snapshot(): Packet[] {
-    const { spec, player, lobby } = this;
+    const { spec, player, lobby, settings } = this;
     if (!this.welcome || !spec || !this.hasState) return [];
     const world = { spec, player, players: [...this.players.values()] };
-    const welcome: Welcome = { ...this.welcome, world, lobby };
+    const welcome: Welcome = { ...this.welcome, world, lobby, settings };
     return [JSON.stringify({ welcome }), ...this.tables.values(), this.state.snapshot()];
   }
 
@@ -101,6 +101,7 @@ export class Mirror {
       this.welcome = welcome;
       this.settings = welcome.settings ?? {};
     }
+    this.settings = message.settings ?? this.settings;
     this.lobby = message.lobby ?? (welcome ? welcome.lobby : this.lobby);
     const world = message.world ?? welcome?.world;
     if (world) this.enter(world);

@@ -66,10 +66,10 @@ export class Tape {
 /** Replays get passed round, so they hold no chat, no resume token and no way into a private room. */
 function shareable(packet: Packet): Packet {
   if (typeof packet !== "string") return packet;
-  const { welcome, world, roster, lobby }: ServerMessage = JSON.parse(packet);
+  const { welcome, world, roster, lobby, settings }: ServerMessage = JSON.parse(packet);
   if (welcome) {
     const room = welcome.room.private ? { ...welcome.room, name: "" } : welcome.room;
     return JSON.stringify({ welcome: { ...welcome, room, token: "", history: [] } });
   }
-  return world || roster || lobby ? packet : "";
+  return world || roster || lobby || settings ? packet : "";
 }

@@ -1,7 +1,7 @@
 import type { Status } from "../game.ts";
 import { figureTiles } from "../hud/figures.ts";
+import { keyHints, primer } from "../hud/hints.ts";
 import { nameOf } from "../hud/leaderboard.ts";
-import { keyLabel } from "../input/bindings.ts";
 import type { Controls } from "../input/controls.ts";
 import { Action, type Session } from "../netcode/index.ts";
 import { type App, type LoadedGame, roomTitle } from "./app.ts";
@@ -36,7 +36,7 @@ export class PlayMenu {
     private readonly controls: Controls,
     private readonly saveReplay: () => void,
   ) {
-    this.elements = [this.bar, this.card];
+    this.elements = [primer(app, game, controls, screen), this.bar, this.card];
     this.inMatch = session.mirror.lobby !== undefined;
     screen.onStatus.add((status) => this.onStatus(status));
   }
@@ -131,18 +131,7 @@ export class PlayMenu {
         button("", () => app.routes.home(), t("leave")),
       ),
       (ended || !mayEnter) && button("quiet", this.saveReplay, t("key.saveReplay")),
-      !ended && this.hints(),
+      !ended && el("div.hints", {}, ...keyHints(game, this.controls)),
     );
-  }
-
-  private hints(): HTMLElement {
-    const { controls, game } = this;
-    const hints = Object.keys(controls.bindings.keys)
-      .filter((name) => controls.offers(name))
-      .map((name) => {
-        const [code] = controls.bindings.codes(name);
-        return el("span", {}, code !== undefined && el("kbd", {}, keyLabel(code, game.t)), game.t(`key.${name}`));
-      });
-    return el("div.hints", {}, ...hints);
   }
 }

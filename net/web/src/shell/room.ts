@@ -73,6 +73,7 @@ export class RoomPage implements Page {
   private onMessage({ welcome, world, lobby, chat, directory, refusal }: ServerMessage): void {
     if (this.closed) return;
     if (welcome) this.onWelcome(welcome);
+    this.element.classList.toggle("chat-off", this.session.mirror.settings.CHAT_ENABLED === false);
     if (chat) this.chat.add(chat);
     if (directory) this.waitingRoom?.update(directory);
     if (refusal) this.app.toast(this.explain(refusal));
@@ -80,10 +81,9 @@ export class RoomPage implements Page {
     if (welcome || world || lobby) this.arrange();
   }
 
-  private onWelcome({ room, history, settings }: Welcome): void {
+  private onWelcome({ room, history }: Welcome): void {
     const { app } = this;
     this.chat.reset(history);
-    this.element.classList.toggle("chat-off", settings?.CHAT_ENABLED === false);
     if (this.hello.waitingRoom) {
       setAddress(WAITING_ROOM);
       this.waitingRoom ??= new WaitingRoom(app, this.chat);

@@ -136,7 +136,7 @@ export class GameScreen {
     this.news.classList.toggle("loud", banner?.loud === true);
     if (banner) refill(this.news, el("b", {}, banner.title), el("span", {}, banner.detail ?? ""));
     minimap.element.hidden = !shown("showMinimap") || this.game.minimap === false;
-    if (!minimap.element.hidden) minimap.update(this.view);
+    if (!minimap.element.hidden) minimap.update(this.view, app.painter.theme.ink);
     overlay.element.hidden = !shown("overlay");
     if (!overlay.element.hidden) overlay.update(this.drawMs);
   }

@@ -20,6 +20,7 @@ export const en = {
   gameOver: "Game over",
   killedBy: "{name} got you.",
   spawning: "Finding you a place…",
+  dragToSteer: "Drag a finger to steer",
   waitingToSpawn: "You join as soon as the round allows.",
   openReplay: "Open a replay",
   watching: "Watching {name}",

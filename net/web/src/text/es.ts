@@ -23,6 +23,7 @@ export const es: typeof en = {
   gameOver: "Fin de la partida",
   killedBy: "{name} acabó contigo.",
   spawning: "Buscándote un sitio…",
+  dragToSteer: "Arrastra un dedo para moverte",
   waitingToSpawn: "Entrarás en cuanto la ronda lo permita.",
   openReplay: "Abrir una repetición",
   watching: "Observando a {name}",

@@ -23,6 +23,7 @@ export const pt: typeof en = {
   gameOver: "Fim de jogo",
   killedBy: "{name} pegou você.",
   spawning: "Procurando um lugar…",
+  dragToSteer: "Arraste o dedo para se mover",
   waitingToSpawn: "Você entra assim que a rodada permitir.",
   openReplay: "Abrir um replay",
   watching: "Assistindo a {name}",

@@ -23,6 +23,7 @@ export const zh: typeof en = {
   gameOver: "游戏结束",
   killedBy: "你被 {name} 击败了。",
   spawning: "正在寻找出生点…",
+  dragToSteer: "拖动手指来控制方向",
   waitingToSpawn: "本轮允许时你将立即加入。",
   openReplay: "打开回放",
   watching: "正在观看 {name}",
