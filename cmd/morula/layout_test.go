@@ -34,7 +34,7 @@ func top(path string) string {
 func TestImportsPointOneWay(t *testing.T) {
 	layers := map[string]int{"asm": 1, "pool": 2, "quadtree": 2, "core": 3, "internal": 4, "net": 5, "bench": 6, "cmd": 7}
 	outsideWorld := []string{"os", "net", "time", "sync", "syscall", "log", "context"}
-	adapters := []string{module + "net/internal/ogarx", module + "net/internal/legacy"}
+	adapters := []string{module + "net/internal/ogar", module + "net/internal/ogarx", module + "net/internal/legacy"}
 	for line := range strings.Lines(goTool(t, nil, "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
 		paths := strings.Fields(line)
 		from := paths[0]

@@ -32,7 +32,7 @@ func (g *Game) merge(p *player, s *scratch) {
 	places, count := soft.Tag[:len(r)], 0
 	for place, age := range ages {
 		places[count] = int32(place)
-		count += mayMerge(age, r[place], least, perRadius) & one(tags[place]&tagBuried == 0)
+		count += mayMerge(age-float32(g.MergeAddedMs*r[place]), r[place], least, perRadius) & one(tags[place]&tagBuried == 0)
 	}
 	if count < 2 {
 		return

@@ -62,7 +62,7 @@ func (g *Game) stage(p *player, s *scratch, at int) part {
 	from, size := 0, uint32(0)
 	for i, place := range places[:count] {
 		r, age := radii[place], ages[place]
-		bits, soft := math.Float32bits(r), uint32(mayMerge(age, r, least, perRadius))
+		bits, soft := math.Float32bits(r), uint32(mayMerge(age-float32(g.MergeAddedMs*r), r, least, perRadius))
 		toX[i], toY[i], reach[i] = x[place], y[place], math.Float32frombits(bits|soft<<31)
 		allSoft &= soft
 		if bits != size {

@@ -66,6 +66,7 @@ type settings struct {
 	Dual         bool    `setting:"DUAL_ENABLED" default:"false" help:"One person may steer two players in turn"`
 	ViewMin      float32 `setting:"PLAYER_VIEW_MIN" default:"4000" range:"1 2000000" help:"The least half-extent of a view, before scaling"`
 	ViewScale    float32 `setting:"PLAYER_VIEW_SCALE" default:"1" range:"0.01 100" help:"Multiplies a view's extent"`
+	ClassicView  bool    `setting:"PLAYER_VIEW_CLASSIC" default:"false" help:"A 16:9 view that grows with the sum of the radii, as in OgarII"`
 	DeadMs       float32 `setting:"PLAYER_DEAD_DELAY" default:"5000" range:"0 10000000" help:"Game ms for which a leaver's cells stay"`
 	DecayAbove   float32 `setting:"DECAY_MIN" default:"1000" range:"0 1000000" help:"Cells above this radius shrink"`
 	StaticDecay  float32 `setting:"STATIC_DECAY" default:"1" range:"0 1000" help:"Thousandths of its radius that a cell loses in a game second"`
@@ -83,6 +84,7 @@ type settings struct {
 	NoMergeMs     float32 `setting:"PLAYER_NO_MERGE_DELAY" default:"650" range:"0 600000" help:"Game ms before merging, when PLAYER_MERGE_TIME is 0"`
 	MergeSeconds  float32 `setting:"PLAYER_MERGE_TIME" default:"1" range:"0 100000" help:"Game seconds before merging"`
 	MergeIncrease float32 `setting:"PLAYER_MERGE_INCREASE" default:"1" range:"0 100000" help:"With PLAYER_MERGE_NEW_VER, the wait is at least 25 × this ms for each unit of radius; without, this many ms more"`
+	MergeAddedMs  float32 `setting:"PLAYER_MERGE_PER_RADIUS" default:"0" range:"0 100000" help:"Game ms added to the wait for each unit of radius"`
 	MergeBySize   bool    `setting:"PLAYER_MERGE_NEW_VER" default:"true" help:"Bigger cells wait longer to merge"`
 
 	// Feeding

@@ -12,6 +12,11 @@ const (
 	viewCellsOffset = 100
 	viewCellsPower  = 0.05
 	viewMargin      = 1.5
+
+	// A classic view grows once the radii add up to classicRadii.
+	classicRadii = 64
+	classicPower = 0.4
+	classicShape = 9.0 / 16
 )
 
 // The flags that start View.Own. docs/cells.md has the layout.
@@ -48,6 +53,10 @@ func (g *Game) frame(s *seat) {
 	default:
 		s.body = a.box.Union(b.box)
 	}
+	if g.ClassicView {
+		s.view = g.classicView(s)
+		return
+	}
 	if cells := a.Len() + b.Len(); cells != s.spreadCells {
 		s.spread, s.spreadCells = 1+core.Pow(float32(cells+viewCellsOffset), viewCellsPower), cells
 	}
@@ -55,6 +64,20 @@ func (g *Game) frame(s *seat) {
 	s.view = asm.BoxAround(s.centreX, s.centreY,
 		float32(max(reach, viewMargin*max(s.centreX-s.body.MinX, s.body.MaxX-s.centreX))),
 		float32(max(reach, viewMargin*max(s.centreY-s.body.MinY, s.body.MaxY-s.centreY))))
+}
+
+// classicView is centred on the cells' mean place, where legacy clients put their camera.
+// It always holds the cells, since those clients take losing sight of them for a death.
+func (g *Game) classicView(s *seat) asm.Box {
+	var sumX, sumY, radii, count float32
+	for half := range s.players {
+		x, y, r := g.run(&s.players[half].Block)
+		for i := range r {
+			sumX, sumY, radii, count = sumX+x[i], sumY+y[i], radii+r[i], count+1
+		}
+	}
+	reach := float32(g.ViewMin * g.ViewScale * core.Pow(max(radii/classicRadii, 1), classicPower))
+	return asm.BoxAround(sumX/max(count, 1), sumY/max(count, 1), reach, float32(reach*classicShape)).Union(s.body)
 }
 
 // watching returns the seat whose view s has: its own, the one it chose, or the leader's.
