@@ -37,7 +37,7 @@ func available() []backend {
 	if hasVector() {
 		backends = append(backends, vector)
 	}
-	if hasCgo {
+	if hasCgo() {
 		backends = append(backends, cgo)
 	}
 	return backends
@@ -68,7 +68,7 @@ func Use(name string) error {
 	}
 	hint := ""
 	if name == cgo.String() {
-		hint = " (cgo needs a build with -tags cgokernels)"
+		hint = " (cgo needs a build with -tags cgokernels, and on amd64 a CPU with AVX2)"
 	}
 	return fmt.Errorf("kernels %q cannot run here%s: choose auto, %s", name, hint, strings.Join(Backends(), ", "))
 }

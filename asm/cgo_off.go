@@ -1,6 +1,8 @@
+//go:build !cgokernels
+
 package asm
 
-const hasCgo = false
+func hasCgo() bool { return false }
 
 func cullC(hits *int32, x, y, r *float32, n int, view *Box, base int32) int { panic("unreachable") }
 func cullBoxesC(hits *int32, minX, minY, maxX, maxY *float32, n int, view *Box, base int32) int {

@@ -1,0 +1,26 @@
+#include <stddef.h>
+#include <stdint.h>
+
+// These have the layout of their namesakes in package asm.
+typedef struct { float minX, minY, maxX, maxY; } Box;
+typedef struct { int32_t a, b; } Pair;
+typedef struct { int32_t self, from, to; } Turn;
+typedef struct { float dt, spend, decay, decayAbove, halfWidth, halfHeight; } TickRules;
+
+// MAX_MEETINGS is asm.MaxMeetings.
+#define MAX_MEETINGS 64
+
+typedef const float *Column;
+
+ptrdiff_t morula_cull(int32_t *hits, Column x, Column y, Column r, ptrdiff_t n, Box view, int32_t base);
+ptrdiff_t morula_cull_boxes(int32_t *hits, Column minX, Column minY, Column maxX, Column maxY, ptrdiff_t n, Box view, int32_t base);
+ptrdiff_t morula_select(float *toX, float *toY, float *toR, int32_t *tags, Column x, Column y, Column r, ptrdiff_t n, Box view, int32_t base);
+ptrdiff_t morula_overlap(int32_t *hits, Column x, Column y, Column r, ptrdiff_t n, float cx, float cy, float cr, int32_t base);
+ptrdiff_t morula_cover(Pair *pairs, ptrdiff_t room, Column ax, Column ay, Column ar, ptrdiff_t na,
+                       Column bx, Column by, Column br, ptrdiff_t nb, float ratio, float depth, ptrdiff_t later);
+Box morula_bounds(Box box, Column x, Column y, Column r, ptrdiff_t n);
+void morula_weigh(float *sums, Column x, Column y, Column r, ptrdiff_t n);
+void morula_tick(float *x, float *y, float *r, float *age, float *dirX, float *dirY, float *boost, ptrdiff_t n, TickRules rules);
+void morula_advance(float *x, float *y, Column vx, Column vy, ptrdiff_t n, float dt);
+void morula_steer(float *x, float *y, Column r, ptrdiff_t n, float aimX, float aimY, float stride, float power, Column log2Terms, Column exp2Terms);
+ptrdiff_t morula_separate(float *x, float *y, float *reach, const Turn *turns, ptrdiff_t n, ptrdiff_t most);
