@@ -7,11 +7,9 @@
 package client
 
 import (
-	"context"
-	"errors"
+	"cmp"
 	"fmt"
 	"net"
-	"net/url"
 	"sync"
 	"time"
 
@@ -27,45 +25,21 @@ const (
 	serverSilence = time.Minute
 )
 
-// Options say who joins, and where. With no destination it is the server's first room.
-type Options struct {
-	Name, Skin string
-	// UDP sends inputs and states in datagrams, whenever those get through.
-	UDP bool
-
-	// Room is a destination: a room by name.
-	Room string
-	// QuickMatch is a destination: any room of this game that has a seat.
-	QuickMatch string
-	// Create is a destination: a new lobby.
-	Create *NewLobby
-	// WaitingRoom is a destination that lists lobbies and has chat.
-	WaitingRoom bool
-	// Resume is a destination: the seat of a dropped Client, by its Token.
-	Resume string
-}
-
-// NewLobby describes a lobby to create.
-type NewLobby struct {
-	// Like names the listed room whose game and settings the lobby takes.
-	Like  string
-	Title string
-	// Private keeps it off the list.
-	Private bool
-}
-
 // Client is one seat in one room.
 type Client struct {
 	conn  *ws.Conn
 	udp   *datagrams // nil unless it was asked for and offered
 	start time.Time
+	guest string // as the hello gave it
 
 	// These belong to the goroutine that receives.
-	welcome *control.Welcome
-	world   *World
-	lobby   Lobby
-	pong    []byte
-	failure error // why the client, or the server's goodbye, ended the connection
+	welcome   *control.Welcome
+	placement *control.Placement
+	challenge *control.Challenge
+	world     *World
+	lobby     Lobby
+	pong      []byte
+	failure   error // why the client, or the server's goodbye, ended the connection
 
 	// With UDP, only the goroutine that sends datagrams uses these.
 	mu       sync.Mutex
@@ -73,80 +47,11 @@ type Client struct {
 	batch    []byte
 }
 
-// Dial takes a seat on the server at an http:// or https:// address. The context
-// covers only the joining. A server's refusal is a *Problem.
-func Dial(ctx context.Context, address string, options Options) (*Client, error) {
-	hello, err := options.hello()
-	if err != nil {
-		return nil, err
-	}
-	socket, err := route(address, "ws")
-	if err != nil {
-		return nil, err
-	}
-	socket.Scheme = map[string]string{"http": "ws", "https": "wss"}[socket.Scheme]
-	conn, err := ws.Dial(ctx, socket.String(), ws.Config{MaxMessageBytes: maxMessageBytes, IdleTimeout: serverSilence})
-	if err != nil {
-		return nil, err
-	}
-	c := &Client{conn: conn, start: time.Now()}
-	if err := c.greet(ctx, hello); err != nil {
-		_ = c.Close()
-		return nil, fmt.Errorf("join %s: %w", address, err)
-	}
-	return c, nil
-}
-
-func route(address, path string) (*url.URL, error) {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return nil, fmt.Errorf("%q is not an address such as http://localhost:8080", address)
-	}
-	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: "/"}).JoinPath(u.Path, path), nil
-}
-
-func (o Options) hello() (*control.Hello, error) {
-	hello := &control.Hello{Version: control.Version, Udp: o.UDP, Profile: &control.Profile{Name: o.Name, Skin: o.Skin}}
-	destinations := 0
-	if o.Room != "" {
-		hello.Destination = &control.Hello_Room{Room: o.Room}
-		destinations++
-	}
-	if o.QuickMatch != "" {
-		hello.Destination = &control.Hello_QuickMatch{QuickMatch: o.QuickMatch}
-		destinations++
-	}
-	if o.Create != nil {
-		hello.Destination = &control.Hello_Create{Create: &control.NewLobby{Like: o.Create.Like, Title: o.Create.Title, Private: o.Create.Private}}
-		destinations++
-	}
-	if o.WaitingRoom {
-		hello.Destination = &control.Hello_WaitingRoom{WaitingRoom: &control.Empty{}}
-		destinations++
-	}
-	if o.Resume != "" {
-		hello.Destination = &control.Hello_Resume{Resume: o.Resume}
-		destinations++
-	}
-	if destinations > 1 {
-		return nil, errors.New("the options name more than one of Room, QuickMatch, Create, WaitingRoom and Resume")
-	}
-	return hello, nil
-}
-
-func (c *Client) greet(ctx context.Context, hello *control.Hello) error {
-	if err := c.request(&control.ClientMessage{Body: &control.ClientMessage_Hello{Hello: hello}}); err != nil {
-		return err
-	}
-	err := c.Receive(ctx, func(Update) bool { return c.welcome == nil })
-	if err == nil && c.welcome.GetUdp() != nil {
-		return c.startUDP(c.welcome.GetUdp())
-	}
-	return err
-}
-
-// Token resumes this seat after a dropped connection. Keep it secret.
+// Token resumes this seat after a dropped connection, unless it played over UDP. Keep it secret.
 func (c *Client) Token() string { return c.welcome.GetToken() }
+
+// Guest returns the player's lasting token, for Options.Guest. Keep it secret.
+func (c *Client) Guest() string { return cmp.Or(c.welcome.GetGuest(), c.guest) }
 
 // Member returns the client's id in the lobby and the chat.
 func (c *Client) Member() int { return int(c.welcome.GetMember()) }
@@ -154,7 +59,7 @@ func (c *Client) Member() int { return int(c.welcome.GetMember()) }
 // Room describes the room as it was on joining.
 func (c *Client) Room() Room { return roomOf(c.welcome.GetRoom()) }
 
-// Settings returns the room's settings as they were on joining, as encoding/json would.
+// Settings returns the room's settings, as encoding/json would.
 func (c *Client) Settings() map[string]any { return c.welcome.GetSettings().AsMap() }
 
 // History returns the last lines of chat from before the client joined.

@@ -23,6 +23,8 @@ type Update struct {
 	Rooms []Room
 	// Refusal is set for UpdateRefusal.
 	Refusal *Problem
+	// Saved is set for UpdateSaved.
+	Saved Saved
 }
 
 // UpdateKind says what a message changed. Later versions may add kinds.
@@ -47,6 +49,8 @@ const (
 	UpdateRooms
 	// UpdateRefusal says that a request was not carried out.
 	UpdateRefusal
+	// UpdateSaved says what became of the player's score on the lasting leaderboard.
+	UpdateSaved
 )
 
 // Receive applies the server's messages and calls handle after each. It answers
@@ -142,6 +146,16 @@ func (c *Client) applyControl(message *control.ServerMessage) Update {
 		return Update{Kind: UpdateRooms, Rooms: convert(body.Directory.GetRooms(), roomOf)}
 	case *control.ServerMessage_Refusal:
 		return Update{Kind: UpdateRefusal, Refusal: problemOf(body.Refusal)}
+	case *control.ServerMessage_Saved:
+		return Update{Kind: UpdateSaved, Saved: Saved{Score: body.Saved.GetScore(), Failed: body.Saved.GetFailed()}}
+	case *control.ServerMessage_Settings:
+		if c.welcome != nil {
+			c.welcome.Settings = body.Settings
+		}
+	case *control.ServerMessage_Challenge:
+		c.challenge = body.Challenge
+	case *control.ServerMessage_Placement:
+		c.placement = body.Placement
 	case *control.ServerMessage_Goodbye:
 		c.failure = problemOf(body.Goodbye)
 	}

@@ -61,11 +61,20 @@ type Result struct {
 	Member int
 }
 
+// Saved is a score that went to the lasting leaderboard.
+type Saved struct {
+	Score float32
+	// Failed says that it could not be written. Otherwise it is on the server's disk.
+	Failed bool
+}
+
 // Chat is a person's line or, when Member is 0, a notice. It is plain text.
 type Chat struct {
 	Member     int
 	Player     core.PlayerID
 	Name, Text string
+	// Moderator says that the speaker has logged in as one.
+	Moderator bool
 }
 
 // Problem is a server's refusal, or its reason for closing.
@@ -140,7 +149,7 @@ func lobbyOf(l *control.Lobby) Lobby {
 }
 
 func chatOf(c *control.Chat) Chat {
-	return Chat{Member: int(c.GetMember()), Player: core.PlayerID(c.GetPlayer()), Name: c.GetName(), Text: c.GetText()}
+	return Chat{Member: int(c.GetMember()), Player: core.PlayerID(c.GetPlayer()), Name: c.GetName(), Text: c.GetText(), Moderator: c.GetModerator()}
 }
 
 func problemOf(p *control.Problem) *Problem {

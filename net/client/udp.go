@@ -44,6 +44,11 @@ func (c *Client) startUDP(offer *control.UdpOffer) error {
 	if err != nil {
 		return errors.Join(err, socket.Close())
 	}
+	c.runUDP(link)
+	return nil
+}
+
+func (c *Client) runUDP(link *udp.Client) {
 	d := &datagrams{Client: link, arrived: make(chan []byte), applied: make(chan struct{}), ended: make(chan struct{})}
 	c.udp = d
 	go c.flushDatagrams()
@@ -55,7 +60,6 @@ func (c *Client) startUDP(offer *control.UdpOffer) error {
 			return m.Data, err
 		})
 	}()
-	return nil
 }
 
 func (c *Client) lend(read func() ([]byte, error)) error {

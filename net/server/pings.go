@@ -3,6 +3,7 @@ package server
 import (
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/morula-engine/morula/net/internal/room"
@@ -15,6 +16,8 @@ type pings struct {
 	// recent holds the last few, since a round trip can be longer than the time between two.
 	recent [4]ping
 	newest int
+	// awaited says that the newest is not yet answered.
+	awaited atomic.Bool
 }
 
 type ping struct {
@@ -33,6 +36,7 @@ func (p *pings) next(now time.Time) (stamp uint32, due bool) {
 	p.newest = (p.newest + 1) % len(p.recent)
 	// The clock is read again because now is when the room began to send, to perhaps a thousand others.
 	p.recent[p.newest] = ping{stamp: rand.Uint32(), sent: time.Now(), open: true}
+	p.awaited.Store(true)
 	return p.recent[p.newest].stamp, true
 }
 
@@ -42,6 +46,7 @@ func (p *pings) answered(stamp uint32, now time.Time) (roundTrip time.Duration, 
 	for i := range p.recent {
 		if asked := &p.recent[i]; asked.open && asked.stamp == stamp {
 			asked.open = false
+			p.awaited.Store(p.recent[p.newest].open)
 			return now.Sub(asked.sent), true
 		}
 	}

@@ -29,7 +29,7 @@ func (s *Server) serveUDP(public net.Addr) (stop func()) {
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		s.udp.Serve()
+		s.udp.Serve(s.traffic.receivedBytes.Add)
 	}()
 	return func() {
 		_ = s.udp.Close()
@@ -57,4 +57,15 @@ func (l *link) addState(out *outgoing, u *room.Update) {
 	if len(reliable) > 0 {
 		out.addScratch(reliable)
 	}
+}
+
+// startDatagrams lets the client's datagrams reach its seat.
+func (l *link) startDatagrams(seat *room.Seat) { l.peer.Start(seat.Offer) }
+
+// seatReason is what the room is told of a connection's end. A seat is not held for a UDP player.
+func (l *link) seatReason(reason control.Reason) control.Reason {
+	if l.peer != nil {
+		return control.Reason_REASON_LEFT
+	}
+	return reason
 }

@@ -9,6 +9,16 @@ import (
 	"github.com/morula-engine/morula/net/internal/wire"
 )
 
+// Poller is a Link that leaves inputs in its socket until a step needs them,
+// which is far cheaper than waking a goroutine for each.
+type Poller interface {
+	// Poll offers the seat what has arrived. It does not block.
+	Poll()
+}
+
+// maxPolledStepMs bounds what polling adds to the time of an input's arrival, as the input gate sees it.
+const maxPolledStepMs = 100
+
 // tick steps and sends, as each is due. It allocates nothing unless something
 // happens that needs a control message.
 func (r *Room) tick() {
@@ -21,7 +31,9 @@ func (r *Room) tick() {
 		deadline = next
 		r.applyInputs()
 		watch.lap(meters.inputSeconds)
-		p.World.Step(toMs(start - p.steppedAt))
+		if !r.paused.Load() {
+			p.World.Step(toMs(start - p.steppedAt))
+		}
 		p.steppedAt = start
 		r.readEvents()
 		r.checkRecord()
@@ -48,8 +60,19 @@ func (r *Room) tick() {
 func (r *Room) applyInputs() {
 	p := r.play
 	for _, m := range r.members {
+		if m.seat != nil && p.Spec.StepMs <= maxPolledStepMs {
+			if link, ok := m.seat.link.(Poller); ok {
+				link.Poll()
+			}
+		}
 		p.inputs = m.takeInputs(p.inputs[:0])
+		if r.paused.Load() {
+			continue // They are acknowledged, and so undone by a client that predicted them.
+		}
 		for _, in := range p.inputs {
+			if in.Action == core.ActionSpawn && !r.allowSpawn(m) {
+				in.Action = core.ActionNone
+			}
 			if in.Action == core.ActionSpawn {
 				r.takeProfile(m)
 			}

@@ -80,7 +80,7 @@ func (c *Client) hear(data []byte) (message []byte) {
 		c.report.proof = binary.LittleEndian.Uint64(data[replyHeaderBytes:])
 		return nil
 	}
-	return c.parts.add(data[replyHeaderBytes-1:])
+	return c.parts.add(data)
 }
 
 // Apply decodes a wire.OpNumberedState message, however it came. The state is
@@ -136,7 +136,7 @@ func (c *Client) Flush(now time.Time, stampMs uint32, sendReliably func(first ui
 	if now.Sub(c.heardAt) >= silence {
 		r.proof = 0
 	}
-	stuck := r.proof == 0 || len(c.pending) > wire.MaxInputs || now.Sub(c.waitingSince) >= silence
+	stuck := r.proof == 0 || len(c.pending) > wire.MaxInputs || now.Sub(c.waitingSince) >= inputPatience
 	if stuck && c.reliable < len(c.pending) {
 		sendReliably(c.first+uint32(c.reliable), c.pending[c.reliable:])
 		c.reliable = len(c.pending)

@@ -23,8 +23,11 @@ const (
 	version = 1
 	// silence is how long either side waits for a datagram before it turns to the control connection.
 	silence = time.Second
-	// maxParts is the most datagrams for one state. With more, too few states would arrive whole.
-	maxParts = 4
+	// keepAliveEvery is the time between challenges to a proved address, which
+	// tell the client that datagrams get through even while there are no states.
+	keepAliveEvery = silence / 8
+	// inputPatience is how long inputs go unacknowledged before they take the control connection too.
+	inputPatience = 300 * time.Millisecond
 	// maxAge is the most states that one may be ahead of its base.
 	maxAge = 31
 )
@@ -67,59 +70,19 @@ func parseReport(data []byte) (r report, ok bool) {
 	return report{token(data[1:]), le.Uint32(data[17:]), le.Uint64(data[21:]), le.Uint32(data[29:]), data[reportHeaderBytes:]}, true
 }
 
-// A server's datagram is a tag, a byte that is 0 for a challenge, and then the
-// challenge or a part of a state. For a part, the byte has its index and the count of parts.
+// A server's datagram is a tag, a byte that is 0 for a challenge, and then the challenge or a part of a state.
 const (
 	replyHeaderBytes = 4 + 1
 	challengeBytes   = replyHeaderBytes + 8
 	// numberBytes has a state's number and its age: how many states back its base is, or 0 for none.
 	numberBytes = 4 + 1
-	partBytes   = MaxDatagramBytes - replyHeaderBytes - numberBytes
 )
 
 func appendChallenge(dst []byte, tag uint32, challenge uint64) []byte {
 	return binary.LittleEndian.AppendUint64(append(binary.LittleEndian.AppendUint32(dst, tag), 0), challenge)
 }
 
-func appendPart(dst []byte, tag uint32, index, count int, number uint32, age uint8, part []byte) []byte {
-	dst = append(binary.LittleEndian.AppendUint32(dst, tag), byte(index<<4|count))
-	return appendState(dst, number, age, part)
-}
-
-func appendState(dst []byte, number uint32, age uint8, state []byte) []byte {
-	return append(append(binary.LittleEndian.AppendUint32(dst, number), age), state...)
-}
-
-// assembly joins the parts of the newest state.
-type assembly struct {
-	number  uint32
-	missing uint8 // a bit for each part
-	size    int
-	message [1 + numberBytes + maxParts*partBytes]byte
-}
-
-// add takes what follows the tag, and returns a wire.OpNumberedState message once it is whole.
-func (a *assembly) add(data []byte) []byte {
-	if len(data) <= 1+numberBytes {
-		return nil
-	}
-	index, count := int(data[0]>>4), int(data[0]&15)
-	number, part := binary.LittleEndian.Uint32(data[1:]), data[1+numberBytes:]
-	if count > maxParts || index >= count || len(part) > partBytes || index < count-1 && len(part) < partBytes {
-		return nil
-	}
-	if after(number, a.number) {
-		a.number, a.missing, a.size = number, 1<<count-1, 0
-		a.message[0] = byte(wire.OpNumberedState)
-		copy(a.message[1:], data[1:1+numberBytes])
-	}
-	if number != a.number || a.missing&(1<<index) == 0 {
-		return nil
-	}
-	start := 1 + numberBytes + index*partBytes
-	a.size = max(a.size, start+copy(a.message[start:], part))
-	if a.missing &^= 1 << index; a.missing != 0 {
-		return nil
-	}
-	return a.message[:a.size]
+// appendNumbered appends a wire.OpNumberedState message.
+func appendNumbered(dst []byte, number uint32, age uint8, state []byte) []byte {
+	return append(append(binary.LittleEndian.AppendUint32(append(dst, byte(wire.OpNumberedState)), number), age), state...)
 }

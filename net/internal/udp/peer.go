@@ -23,13 +23,14 @@ type Peer struct {
 	address   netip.AddrPort
 	challenge uint64    // what the client must repeat to show that it receives at address
 	provedAt  time.Time // zero if the newest report lacked the proof
+	askedAt   time.Time // of the last keep-alive
 	acked     uint32
 
 	// The rest belongs to the room.
 	baselines    [maxAge + 1]wire.Baseline // what the client knows after each state, by number
 	number, base uint32                    // of the last state, and of the newest that the client is sure to get
 	started      bool                      // whether this world has had a state
-	scratch      []byte
+	cutter       cutter
 }
 
 // Token returns the secret to tell the client.
@@ -54,7 +55,7 @@ func (p *Peer) Close() {
 }
 
 // hear takes in a report. It returns where its inputs go, unless it is to be
-// dropped, and a challenge if the address has yet to be proved.
+// dropped, and a challenge if one is due.
 func (p *Peer) hear(r *report, from netip.AddrPort, now time.Time) (offer func(*wire.Batch, time.Time), challenge uint64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -70,8 +71,11 @@ func (p *Peer) hear(r *report, from netip.AddrPort, now time.Time) (offer func(*
 		p.provedAt = time.Time{}
 		return p.offer, p.challenge
 	}
-	p.provedAt = now
-	return p.offer, 0
+	if p.provedAt = now; now.Sub(p.askedAt) < keepAliveEvery {
+		return p.offer, 0
+	}
+	p.askedAt = now
+	return p.offer, p.challenge
 }
 
 // NewWorld makes the next state start from nothing, and take the control
@@ -97,16 +101,13 @@ func (p *Peer) Send(dst []byte, now time.Time, encode func(*wire.Baseline) []byt
 	}
 	state := encode(baseline)
 
-	count := (len(state) + partBytes - 1) / partBytes
-	if !p.started || !reachable || age == maxAge || count > maxParts {
+	if !p.started || !reachable || age == maxAge || len(state) > maxStateBytes {
 		p.started, p.base = true, p.number
-		return appendState(append(dst, byte(wire.OpNumberedState)), p.number, age, state), 0
+		return appendNumbered(dst, p.number, age, state), 0
 	}
-	for i := range count {
-		part := state[i*partBytes : min((i+1)*partBytes, len(state))]
-		p.scratch = appendPart(p.scratch[:0], p.token.tag(), i, count, p.number, age, part)
-		p.server.write(p.scratch, address)
-		datagramBytes += len(p.scratch)
-	}
+	p.cutter.cut(p.token.tag(), p.number, age, state, func(datagram []byte) {
+		p.server.write(datagram, address)
+		datagramBytes += len(datagram)
+	})
 	return dst, datagramBytes
 }

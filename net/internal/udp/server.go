@@ -50,30 +50,31 @@ func (s *Server) Port() int { return s.conn.LocalAddr().(*net.UDPAddr).Port }
 // Close ends Serve.
 func (s *Server) Close() error { return s.conn.Close() }
 
-// Serve reads datagrams until Close. No other error ends it, since some systems
-// report an oversized datagram, or an unreachable client, as a failed read.
-func (s *Server) Serve() {
+// Serve reads datagrams until Close, and tells count the size of each that is a
+// player's. No other error ends it, since some systems report an oversized
+// datagram, or an unreachable client, as a failed read.
+func (s *Server) Serve(count func(bytes float64)) {
 	buffer := make([]byte, MaxDatagramBytes+1)
 	for {
 		n, from, err := s.read(buffer)
-		if err == nil {
-			s.handle(buffer[:n], from, time.Now())
+		if err == nil && s.handle(buffer[:n], from, time.Now()) {
+			count(float64(n))
 		} else if errors.Is(err, net.ErrClosed) {
 			return
 		}
 	}
 }
 
-func (s *Server) handle(data []byte, from netip.AddrPort, now time.Time) {
+func (s *Server) handle(data []byte, from netip.AddrPort, now time.Time) (taken bool) {
 	r, ok := parseReport(data)
 	if !ok {
-		return
+		return false
 	}
 	s.mu.Lock()
 	p := s.peers[r.token]
 	s.mu.Unlock()
 	if p == nil || len(r.batch) > 0 && s.batch.Decode(r.batch) != nil {
-		return
+		return false
 	}
 	offer, challenge := p.hear(&r, from, now)
 	if challenge != 0 {
@@ -84,6 +85,7 @@ func (s *Server) handle(data []byte, from netip.AddrPort, now time.Time) {
 	if offer != nil && len(r.batch) > 0 {
 		offer(&s.batch, now)
 	}
+	return offer != nil
 }
 
 // read and write avoid net.Addr where they can, because it allocates.

@@ -16,9 +16,10 @@ import (
 const crowd = 400
 
 // BenchmarkTick has a crowd each send one input and get one update. It reports the
-// CPU time of both ends, for the direct path and for net.Conn's own calls.
+// CPU time of both ends: with the server polling, waking, and making net.Conn's own calls.
 func BenchmarkTick(b *testing.B) {
 	for name, wrap := range map[string]func(net.Conn) net.Conn{
+		"polled":   func(c net.Conn) net.Conn { return c },
 		"direct":   func(c net.Conn) net.Conn { return c },
 		"portable": func(c net.Conn) net.Conn { return wrapped{Conn: c} },
 	} {
@@ -37,6 +38,11 @@ func BenchmarkTick(b *testing.B) {
 				arrived.Add(len(from))
 				for _, c := range from {
 					_ = c.Send(m)
+				}
+				if name == "polled" && !from[0].side.ServerSide() {
+					for _, c := range servers {
+						c.Poll(isBinary)
+					}
 				}
 				arrived.Wait()
 			}

@@ -63,6 +63,7 @@ func (c *Conn) close(code Code, reason string, cause error) {
 	}
 	c.cause = cause
 	c.ending.Store(true)
+	c.setDozingLocked(false)
 	c.closeTimer = time.AfterFunc(c.config.CloseTimeout, c.Abort)
 	var body []byte
 	if code != CodeNone {

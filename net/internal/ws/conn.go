@@ -1,7 +1,7 @@
 // Package ws is a WebSocket (RFC 6455) connection made for game servers: a
 // message allocates nothing in either direction, and sending never waits.
 //
-// One goroutine receives. Any goroutine may send or close.
+// One goroutine receives. Any goroutine may send, poll or close.
 package ws
 
 import (
@@ -49,9 +49,10 @@ type Conn struct {
 	side   gobwas.State
 	config Config
 
-	in inbox // belongs to the receiving goroutine
+	in inbox
 
 	ending atomic.Bool   // whether cause is set
+	dozing atomic.Bool   // whether small messages wait for a Poll; changed under mu
 	done   chan struct{} // closed after conn is
 
 	mu         sync.Mutex
@@ -78,7 +79,7 @@ func newConn(conn net.Conn, side gobwas.State, config Config) *Conn {
 	config.CloseTimeout = cmp.Or(config.CloseTimeout, time.Second)
 	c := &Conn{conn: conn, direct: newSocket(conn), side: side, config: config, done: make(chan struct{})}
 	c.in.buffer = make([]byte, 0, firstReadBytes)
-	c.in.onReadable, c.out.drain = c.readDirect, c.drain
+	c.in.onReadable, c.in.onPoll, c.out.drain = c.readDirect, c.pollDirect, c.drain
 	limitKernelBuffer(conn)
 	c.SetIdleTimeout(config.IdleTimeout)
 	return c

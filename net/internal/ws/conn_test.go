@@ -126,6 +126,19 @@ func TestCloseFromTheHandlerFollowsEarlierMessages(t *testing.T) {
 	})
 }
 
+func TestPeerThatNeverAnswersTheCloseIsCutOff(t *testing.T) {
+	onBothPaths(t, func(t *testing.T, near, far net.Conn) {
+		c := NewServer(near, Config{CloseTimeout: 50 * time.Millisecond})
+		c.Close(CodePolicy, "enough")
+		if got, ok := errors.AsType[*CloseError](c.Wait()); !ok || got.Code != CodePolicy {
+			t.Errorf("got %v", got)
+		}
+		if _, err := io.ReadAll(far); err != nil {
+			t.Errorf("the socket was not closed: %v", err)
+		}
+	})
+}
+
 func TestEndOfFileThatCameWithTheLastBytes(t *testing.T) {
 	near, far := socketPair(t)
 	_, err := far.Write(clientFrame(gobwas.OpBinary, true, "a"))

@@ -106,10 +106,7 @@ func (p *frameParser) join(piece frame, last bool) frame {
 func (c *Conn) act(f frame) {
 	switch f.op {
 	case gobwas.OpText, gobwas.OpBinary:
-		if !c.ending.Load() {
-			c.in.heardAt = c.in.readAt
-			c.in.paused = !c.in.handle(Message{Text: f.op == gobwas.OpText, Data: f.payload})
-		}
+		c.hand(Message{Text: f.op == gobwas.OpText, Data: f.payload})
 	case gobwas.OpPing:
 		_ = c.sendFrame(gobwas.OpPong, f.payload) // Receive reports the end
 	case gobwas.OpClose:

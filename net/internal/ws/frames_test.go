@@ -52,6 +52,7 @@ func conformanceCases() []conformanceCase {
 		{"short length in 64 bits", []byte{0x82, 0xff, 0, 0, 0, 0, 0, 0, 0xff, 0xff, 0, 0, 0, 0}, nil, CodeProtocol},
 		{"negative length", []byte{0x82, 0xff, 0x80, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, nil, CodeProtocol},
 		{"huge claimed length", []byte{0x82, 0xff, 0x7f, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0}, nil, CodeTooBig},
+		{"claimed length of 2^62", []byte{0x82, 0xff, 0x40, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, nil, CodeTooBig},
 		{"one byte too many", f(binary, true, x(testMaxMessageBytes+1)), nil, CodeTooBig},
 		{"fragments too big together", join(f(binary, false, x(testMaxMessageBytes)), f(more, true, "x")), nil, CodeTooBig},
 		{"endless empty fragments", join(f(binary, false, ""), bytes.Repeat(f(more, false, ""), 10*sideFramesBurst)), nil, CodePolicy},

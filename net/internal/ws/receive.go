@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"sync"
 	"time"
 )
 
@@ -20,19 +21,30 @@ const (
 
 // inbox is the receiving side of a connection.
 type inbox struct {
+	// mu is held by the receiving goroutine, except while it waits for a plain socket.
+	mu sync.Mutex
+
 	buffer []byte // read from the socket, and parsed up to start
 	start  int
 	frames frameParser
 
-	handle     func(Message) bool
+	handle     func(Message) bool    // nil outside Receive
 	onReadable func(fd uintptr) bool // Conn.readDirect, bound once
 	paused     bool                  // handle asked to stop
 	deaf       bool                  // frames are no longer parsed
 	discarded  int
-	readErr    error
+	readErr    error // only the receiving goroutine touches it
 
 	// The times of the last bytes, of the last whole message, and of putting off the deadline.
 	readAt, heardAt, putOffAt time.Time
+
+	// These serve Poll.
+	quick          func(Message) bool
+	onPoll         func(fd uintptr) // Conn.pollDirect, bound once
+	polling        bool
+	held           Message // met by a poller, and left for the receiver
+	holding        bool
+	attentiveUntil time.Time
 
 	one     Message
 	keepOne func(Message) bool
@@ -44,12 +56,16 @@ type inbox struct {
 // a *CloseError, ErrIdle, ErrSlow or the network's error.
 func (c *Conn) Receive(handle func(Message) bool) error {
 	in := &c.in
+	in.mu.Lock()
+	defer in.mu.Unlock()
 	in.handle, in.paused = handle, false
+	defer func() { in.handle = nil }()
 	c.deliver()
 	for !in.paused {
 		err := c.read()
 		switch {
 		case errors.Is(err, os.ErrDeadlineExceeded):
+			c.takeOver()
 			c.checkIdle()
 		case err != nil:
 			c.abort(err)
@@ -88,6 +104,8 @@ func (c *Conn) read() error {
 		}
 		return err
 	}
+	c.in.mu.Unlock()
+	defer c.in.mu.Lock()
 	if err := c.direct.raw.Read(c.in.onReadable); err != nil {
 		return err
 	}
@@ -102,6 +120,11 @@ func (c *Conn) read() error {
 // that came with the last bytes brings no wake-up of its own: the read at the deadline finds it.
 func (c *Conn) readDirect(fd uintptr) (stop bool) {
 	in := &c.in
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if c.takeOver(); in.paused {
+		return true
+	}
 	space := in.space()
 	n, err := tryRead(fd, space)
 	if err != nil {
@@ -149,7 +172,7 @@ func (c *Conn) took(n int) {
 // deliver acts on the whole frames in the buffer.
 func (c *Conn) deliver() {
 	in := &c.in
-	for !in.paused && !in.deaf && in.start < len(in.buffer) {
+	for !in.paused && !in.holding && !in.deaf && in.start < len(in.buffer) {
 		next, size, violation := in.frames.next(in.buffer[in.start:], c.side, c.config.MaxMessageBytes)
 		if violation != nil {
 			c.fail(violation)
@@ -168,6 +191,8 @@ func (c *Conn) deliver() {
 // SetIdleTimeout replaces Config.IdleTimeout, counting from now. Only the
 // receiving goroutine may call it, and not from its handler.
 func (c *Conn) SetIdleTimeout(timeout time.Duration) {
+	c.in.mu.Lock()
+	defer c.in.mu.Unlock()
 	c.config.IdleTimeout, c.in.heardAt = timeout, time.Now()
 	c.checkIdle()
 }
@@ -180,8 +205,9 @@ func (c *Conn) idleAt() time.Time {
 	return c.in.heardAt.Add(c.config.IdleTimeout)
 }
 
-// checkIdle runs at the read deadline.
+// checkIdle runs at the read deadline, which also finds a connection whose polls have stopped.
 func (c *Conn) checkIdle() {
+	c.Listen()
 	if idleAt := c.idleAt(); !idleAt.IsZero() && !time.Now().Before(idleAt) {
 		c.close(CodeGoingAway, "idle for too long", ErrIdle)
 	}

@@ -18,6 +18,9 @@ type socket struct {
 	data    []byte
 	written int
 	err     error
+
+	setWake   func(fd uintptr)
+	wakeBytes int
 }
 
 // newSocket returns nil for a connection that must go through its own Read and Write.
@@ -32,7 +35,14 @@ func newSocket(conn net.Conn) *socket {
 	}
 	s := &socket{raw: raw}
 	s.write = func(fd uintptr) { s.written, s.err = tryWrite(fd, s.data) }
+	s.setWake = func(fd uintptr) { setWakeBytes(fd, s.wakeBytes) }
 	return s
+}
+
+// wakeAt has the kernel report the socket as readable only once so many bytes wait, or at its end.
+func (s *socket) wakeAt(bytes int) {
+	s.wakeBytes = bytes
+	_ = s.raw.Control(s.setWake) // the next read reports a dead socket
 }
 
 // tryWrite writes as much of data as the kernel takes now.

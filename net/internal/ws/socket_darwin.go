@@ -6,6 +6,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+const canDoze = false
+
+func setWakeBytes(uintptr, int) {}
+
 func sysRead(fd uintptr, into []byte) (int, unix.Errno) { return withErrno(unix.Read(int(fd), into)) }
 
 func sysWrite(fd uintptr, data []byte) (int, unix.Errno) { return withErrno(unix.Write(int(fd), data)) }

@@ -6,6 +6,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// canDoze rests on Linux's SO_RCVLOWAT: it holds back only the wake-up, not a
+// read that does not wait, and lowering it reports the bytes that are there.
+const canDoze = true
+
 // These calls cannot block, so they do not tell the scheduler, which would wake
 // its monitor thread and might hand the processor to another. Unlike read and
 // write, recvfrom and sendto also skip the file layer.
@@ -18,4 +22,9 @@ func sysRead(fd uintptr, into []byte) (int, unix.Errno) {
 func sysWrite(fd uintptr, data []byte) (int, unix.Errno) {
 	n, _, errno := unix.RawSyscall6(unix.SYS_SENDTO, fd, uintptr(unsafe.Pointer(&data[0])), uintptr(len(data)), unix.MSG_DONTWAIT|unix.MSG_NOSIGNAL, 0, 0)
 	return int(n), errno
+}
+
+func setWakeBytes(fd uintptr, bytes int) {
+	value := int32(bytes)
+	_, _, _ = unix.RawSyscall6(unix.SYS_SETSOCKOPT, fd, unix.SOL_SOCKET, unix.SO_RCVLOWAT, uintptr(unsafe.Pointer(&value)), unsafe.Sizeof(value), 0)
 }

@@ -4,7 +4,9 @@ package ws
 
 import "errors"
 
-const hasDirectCalls = false
+const hasDirectCalls, canDoze = false, false
+
+func setWakeBytes(uintptr, int) {}
 
 func limitUnsent(uintptr) {}
 
