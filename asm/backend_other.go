@@ -12,6 +12,9 @@ func cullVector(hits *int32, x, y, r *float32, n int, view *Box, base int32) int
 func cullBoxesVector(hits *int32, minX, minY, maxX, maxY *float32, n int, view *Box, base int32) int {
 	panic("unreachable")
 }
+func cullMasksVector(masks *uint32, runs *uint16, x, y, r *float32, n int, view *Box) {
+	panic("unreachable")
+}
 func selectVector(list *Circles, x, y, r *float32, n int, view *Box, base int32) int {
 	panic("unreachable")
 }

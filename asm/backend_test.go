@@ -46,6 +46,7 @@ func TestNoKernelAllocates(t *testing.T) {
 			view := Bounds(f.X, f.Y, f.R)
 			Cull(f.hits, 0, f.X, f.Y, f.R, view)
 			CullBoxes(f.hits, 0, f.X, f.Y, f.X, f.Y, view)
+			CullMasks(make([]uint32, 1), []uint16{1}, f.X, f.Y, f.R, view)
 			Overlap(f.hits, 0, f.X, f.Y, f.R, 0, 0, 50)
 			list.Truncate(0)
 			list.Select(0, f.X, f.Y, f.R, view)

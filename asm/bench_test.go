@@ -89,6 +89,18 @@ func BenchmarkCullBoxes(b *testing.B) {
 	timeCall(b, func(f *field) { CullBoxes(f.hits, 0, f.X, f.Y, f.X, f.Y, f.view()) })
 }
 
+// The smallest size is one whole run.
+func BenchmarkCullMasks(b *testing.B) {
+	timeKernel(b, func(f *field) func() {
+		runs := make([]uint16, max(f.n/MaskLanes, 1))
+		for i := range runs {
+			runs[i] = uint16(i)
+		}
+		masks := make([]uint32, len(runs))
+		return func() { CullMasks(masks, runs, f.X[:cap(f.X)], f.Y[:cap(f.Y)], f.R[:cap(f.R)], f.view()) }
+	})
+}
+
 func BenchmarkOverlap(b *testing.B) {
 	timeCall(b, func(f *field) {
 		view := f.view()

@@ -8,6 +8,9 @@ func cullC(hits *int32, x, y, r *float32, n int, view *Box, base int32) int { pa
 func cullBoxesC(hits *int32, minX, minY, maxX, maxY *float32, n int, view *Box, base int32) int {
 	panic("unreachable")
 }
+func cullMasksC(masks *uint32, runs *uint16, x, y, r *float32, n int, view *Box) {
+	panic("unreachable")
+}
 func selectC(list *Circles, x, y, r *float32, n int, view *Box, base int32) int { panic("unreachable") }
 func overlapC(hits *int32, x, y, r *float32, n int, cx, cy, cr float32, base int32) int {
 	panic("unreachable")

@@ -22,6 +22,10 @@ func cullBoxesC(hits *int32, minX, minY, maxX, maxY *float32, n int, view *Box, 
 	return ckernels.CullBoxes(hits, minX, minY, maxX, maxY, n, (*ckernels.Box)(view), base)
 }
 
+func cullMasksC(masks *uint32, runs *uint16, x, y, r *float32, n int, view *Box) {
+	ckernels.CullMasks(masks, runs, x, y, r, n, (*ckernels.Box)(view))
+}
+
 func selectC(list *Circles, x, y, r *float32, n int, view *Box, base int32) int {
 	at := list.Len()
 	return ckernels.Select(&list.X[:at+1][at], &list.Y[:at+1][at], &list.R[:at+1][at], &list.Tag[:at+1][at], x, y, r, n, (*ckernels.Box)(view), base)

@@ -1,5 +1,7 @@
 package asm
 
+const fewSieves, manySieves = 4, 64
+
 // Pair holds an index into each of two lists.
 type Pair struct{ A, B int32 }
 
@@ -28,10 +30,13 @@ func cover(pairs []Pair, ax, ay, ar, bx, by, br []float32, ratio, depth float32,
 	case cgo:
 		return coverC(&pairs[0], len(pairs), &ax[0], &ay[0], &ar[0], na, &bx[0], &by[0], &br[0], nb, ratio, depth, later)
 	}
-	if na*nb >= 256 && na >= 8 && nb <= sieveSize && depth >= 0 && noneNegative(br[:nb]) {
-		if size := typicalSize(ar[:na]); size > 0 {
-			return coverSieved(pairs, ax, ay, ar, bx, by, br, ratio, depth, later, size)
+	if na >= 8 && nb <= manySieves*sieveSize && depth >= 0 && noneNegative(br[:nb]) {
+		as, bs := Circles{X: ax, Y: ay[:na], R: ar[:na]}, Circles{X: bx, Y: by[:nb], R: br[:nb]}
+		// Clearing more sieves than needed would take longer than a small call does.
+		if nb <= fewSieves*sieveSize {
+			return coverSieved(pairs, make([]sieve, fewSieves), &as, &bs, ratio, depth, later)
 		}
+		return coverSieved(pairs, make([]sieve, manySieves), &as, &bs, ratio, depth, later)
 	}
 	found := 0
 	by, br = by[:nb], br[:nb]
@@ -63,18 +68,25 @@ func noneNegative(values []float32) bool {
 }
 
 // coverSieved relies on no reach being above ra.
-func coverSieved(pairs []Pair, ax, ay, ar, bx, by, br []float32, ratio, depth float32, later int, size float32) (found int) {
-	var s sieve
-	var list [sieveSize]uint16
-	s.fill(bx, by, size)
-	for a, x := range ax {
-		for _, b := range s.near(list[:0], (a+1)*later, len(bx), x, ay[a], ar[a]) {
-			if covers(bx[b]-x, by[b]-ay[a], ar[a], br[b], ratio, depth) {
-				pairs[found] = Pair{int32(a), int32(b)}
-				if found++; found == len(pairs) {
-					return found
+func coverSieved(pairs []Pair, sieves []sieve, as, bs *Circles, ratio, depth float32, later int) (found int) {
+	nb, step := len(bs.X), typicalSize(as.R)/2
+	for from := 0; from < nb; from += sieveSize {
+		to := min(from+sieveSize, nb)
+		sieves[from/sieveSize].fill(bs.X[from:to], bs.Y[from:to], step)
+	}
+	for a, ra := range as.R {
+		x, y, from := as.X[a], as.Y[a], uint((a+1)*later)
+		wanted := ^uint64(0) << (from % sieveSize)
+		for first := int(from &^ (sieveSize - 1)); first < nb; first += sieveSize {
+			for near := sieves[uint(first)/sieveSize].near(x, y, ra) & wanted & firstBits(nb-first); near != 0; near &= near - 1 {
+				if b := first + lowestBit(near); covers(bs.X[b]-x, bs.Y[b]-y, ra, bs.R[b], ratio, depth) {
+					pairs[found] = Pair{int32(a), int32(b)}
+					if found++; found == len(pairs) {
+						return found
+					}
 				}
 			}
+			wanted = ^uint64(0)
 		}
 	}
 	return found

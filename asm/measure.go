@@ -13,12 +13,19 @@ func Bounds(x, y, r []float32) Box {
 	case cgo:
 		boundsC(&box, &x[0], &y[0], &r[0], n)
 	default:
-		for i := range x {
-			box = box.Union(BoxAround(x[i], y[i], r[i], r[i]))
-		}
+		box.MinX, box.MaxX = extent(x, r, box.MinX, box.MaxX)
+		box.MinY, box.MaxY = extent(y[:n], r, box.MinY, box.MaxY)
 	}
 	// Adding 0 turns -0 into 0, so the order of the comparisons cannot show.
 	return Box{box.MinX + 0, box.MinY + 0, box.MaxX + 0, box.MaxY + 0}
+}
+
+func extent(places, r []float32, low, high float32) (float32, float32) {
+	r = r[:len(places)]
+	for i, at := range places {
+		low, high = lesser(at-r[i], low), greater(at+r[i], high)
+	}
+	return low, high
 }
 
 // Weigh returns the sums of r², x×r² and y×r²: the circles' weight and moments.

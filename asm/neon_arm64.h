@@ -114,6 +114,22 @@ done:
 	FMUL4(reach, reach, reach); \
 	FCMGT4(dx, reach, dx)
 
+// MASK_OF makes R8 a mask of 32 lanes, given as bytes that are all set or all clear. V23 has BIT_OF_EACH_BYTE.
+#define BIT_OF_EACH_BYTE 0x8040201008040201
+#define MASK_OF(low, high) \
+	VAND  V23.B16, low.B16, low.B16;   \
+	VAND  V23.B16, high.B16, high.B16; \
+	VADDP high.B16, low.B16, V0.B16;   \
+	VADDP V0.B16, V0.B16, V0.B16;      \
+	VADDP V0.B16, V0.B16, V0.B16;      \
+	FMOVS F0, R8
+
+// NARROW makes a byte in out of each lane of four vectors.
+#define NARROW(a, b, c, d, out) \
+	VUZP1 b.H8, a.H8, a.H8; \
+	VUZP1 d.H8, c.H8, c.H8; \
+	VUZP1 c.B16, a.B16, out.B16
+
 // SPLAT_ARGUMENT fills a vector with a float32. It uses R8.
 #define SPLAT_ARGUMENT(argument, v) \
 	MOVWU argument, R8; \

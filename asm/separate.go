@@ -12,8 +12,9 @@ const (
 	// TurnSlack is how far past a turn's end Separate may read.
 	TurnSlack = 32
 
-	signBit    = 1 << 31
-	buriedBits = 1<<32 - 1
+	signBit      = 1 << 31
+	buriedBits   = 1<<32 - 1
+	infinityBits = 0xff << 23
 	// tiny stands in for a distance of 0, where there is no direction to push in.
 	tiny = 1e-20
 )
@@ -51,72 +52,3 @@ func Separate(x, y, reach []float32, turns []Turn, most int) int {
 }
 
 func abs(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ signBit) }
-
-func separateGo(x, y, reach []float32, turns []Turn, most int) (met int) {
-	var s sieve
-	var list [MaxTurn]uint16
-	var size float32
-	if len(x) <= sieveSize && len(turns) >= len(x)/2 {
-		size = typicalSize(reach)
-	}
-	if size > 0 {
-		s.fill(x, y, size)
-	}
-	for _, t := range turns {
-		self := math.Float32bits(reach[t.Self])
-		ax, ay, ra := x[t.Self], y[t.Self], abs(reach[t.Self])
-		if ra != ra {
-			continue
-		}
-		first, count := int(t.From), 0
-		if size > 0 {
-			first = 0
-			for _, i := range s.near(list[:0], int(t.From), int(t.To), ax, ay, 2*ra) {
-				list[count%MaxTurn] = i
-				count += one(within(x[i]-ax, y[i]-ay, ra+abs(reach[i]))) & one(int32(i) != t.Self)
-			}
-		} else {
-			count = listOverlaps(&list, x[t.From:t.To], y[t.From:t.To], reach[t.From:t.To], ax, ay, ra)
-		}
-		limit := met + most
-		for _, hit := range list[:count] {
-			i := first + int(hit)
-			other := math.Float32bits(reach[i])
-			if i == int(t.Self) || other&self&signBit != 0 || other&^signBit > self&^signBit || met == limit {
-				continue
-			}
-			met++
-			rb := abs(reach[i])
-			dx, dy := x[i]-ax, y[i]-ay
-			distance := length(dx, dy)
-			overlap, divisor := greater(ra+rb-distance, 0), greater(distance, tiny)
-			ux, uy := dx/divisor, dy/divisor
-			areaA, areaB := float32(ra*ra), float32(rb*rb)
-			moveA := lesser(overlap, ra) * (areaB / (areaA + areaB))
-			moveB := lesser(overlap, rb) * (areaA / (areaA + areaB))
-			ax, ay = ax-float32(moveA*ux), ay-float32(moveA*uy)
-			x[i], y[i] = x[i]+float32(moveB*ux), y[i]+float32(moveB*uy)
-			if distance+rb < ra && distance > 0 {
-				reach[i] = math.Float32frombits(buriedBits)
-			}
-			if size > 0 {
-				s.put(i, x[i], y[i])
-			}
-		}
-		x[t.Self], y[t.Self] = ax, ay
-		if size > 0 {
-			s.put(int(t.Self), ax, ay)
-		}
-	}
-	return met
-}
-
-func listOverlaps(list *[MaxTurn]uint16, x, y, reach []float32, ax, ay, ra float32) int {
-	y, reach = y[:len(x)], reach[:len(x)]
-	var found uint
-	for i := range x {
-		list[found%MaxTurn] = uint16(i)
-		found += uint(one(within(x[i]-ax, y[i]-ay, ra+abs(reach[i]))))
-	}
-	return int(found)
-}

@@ -12,7 +12,7 @@
 	FADD4(18, reach, reach);                  \
 	WITHIN(x, y, reach)
 
-// SCAN_16 leaves a byte in out for each of the next 16 circles: its bit of V23 if it is a hit, or 0.
+// SCAN_16 sets a byte in out for each hit among the next 16 circles.
 #define SCAN_16(out) \
 	VLD1.P 64(R15), [V0.S4, V1.S4, V2.S4, V3.S4];   \
 	VLD1.P 64(R16), [V4.S4, V5.S4, V6.S4, V7.S4];   \
@@ -21,10 +21,7 @@
 	SCAN(1, 5, 9, V9);                              \
 	SCAN(2, 6, 10, V10);                            \
 	SCAN(3, 7, 11, V11);                            \
-	VUZP1  V1.H8, V0.H8, V0.H8;                     \
-	VUZP1  V3.H8, V2.H8, V2.H8;                     \
-	VUZP1  V2.B16, V0.B16, V0.B16;                  \
-	VAND   V23.B16, V0.B16, out.B16
+	NARROW(V0, V1, V2, V3, out)
 
 // MOVE pushes one axis of the Selves at self, and of the others, which are in a register, at seats.
 #define MOVE(direction, selfReg, self, other, otherReg, seats) \
@@ -62,7 +59,7 @@ TEXT ·separateVector(SB), 0, $25344-56
 	VMOVI $0, V20.B16
 	SPLAT(0x7fffffff, V21)
 	SPLAT(TINY_BITS, V22)
-	MOVD  $0x8040201008040201, R8
+	MOVD  $BIT_OF_EACH_BYTE, R8
 	VDUP  R8, V23.D2
 
 	// R7 the next mask, R9 the scan's index, R10 Self less that, R11 To less that, R12 the seat and Self's reach,
@@ -109,10 +106,7 @@ turn:
 scan:
 	SCAN_16(V12)
 	SCAN_16(V13)
-	VADDP V13.B16, V12.B16, V0.B16
-	VADDP V0.B16, V0.B16, V0.B16
-	VADDP V0.B16, V0.B16, V0.B16
-	FMOVS F0, R8
+	MASK_OF(V12, V13)
 
 	// Drop Self's own bit, and those past To.
 	MOVD  $1, R14

@@ -1,70 +1,103 @@
 package asm
 
-import (
-	"encoding/binary"
-	"math/bits"
-)
+import "math/bits"
 
 const (
-	sieveSize  = 4096
-	sieveSteps = 128
-	eachByte   = 0x0101010101010101
+	// sieveSize is how many points a sieve holds, one to a bit.
+	sieveSize = 64
+	stepBits  = 5
+	steps     = 1 << stepBits
 )
 
-// sieve gives the Go twins a vector unit of sorts. It keeps each point's place
-// as 7 bits an axis, in steps that wrap around, so that one 64-bit word rules out
-// 8 points at once. What it lets through is then tested exactly.
+// A sieve gives the Go twins a vector unit of sorts: four words rule out most of 64 points
+// at once. It sees places in coarse steps that wrap around, so what it lets through is then tested exactly.
 type sieve struct {
-	perUnit float64
-	x, y    [sieveSize + 8]uint8
+	perUnit float32
+	x, y    axis
 }
 
-// fill notes up to sieveSize points, for questions about distances near the typical one.
-func (s *sieve) fill(x, y []float32, typical float32) {
-	s.perUnit = 8 / float64(typical)
-	for i := range x {
-		s.put(i, x[i], y[i])
+type axis struct {
+	// below[s] has a bit for each point whose step is below s. Only differences
+	// between entries are used, so a point's bit may be inverted in all of them.
+	below [steps]uint64
+	step  [sieveSize]uint8
+}
+
+// fill notes up to sieveSize points in an empty sieve, in steps of this length.
+func (s *sieve) fill(x, y []float32, step float32) {
+	s.perUnit = 1 / step
+	s.x.fill(x, s.perUnit)
+	s.y.fill(y, s.perUnit)
+}
+
+func (a *axis) fill(places []float32, perUnit float32) {
+	bit := uint64(1)
+	for i, at := range places {
+		step := uint8(int64(at * perUnit))
+		a.step[i%sieveSize] = step
+		a.below[(step+1)%steps] |= bit
+		bit <<= 1
+	}
+	var sum uint64
+	for s := range a.below {
+		sum |= a.below[s]
+		a.below[s] = sum
 	}
 }
 
-func (s *sieve) step(at float32) uint8 { return uint8(int64(float64(at)*s.perUnit)) % sieveSteps }
-
-func (s *sieve) put(i int, x, y float32) { s.x[i], s.y[i] = s.step(x), s.step(y) }
-
-// near appends the points from index from up to to that may be within distance of (x, y) on both axes.
-func (s *sieve) near(list []uint16, from, to int, x, y, distance float32) []uint16 {
-	// One more step for the fraction that is cut off, and a little for rounding.
-	reach := float64(float64(distance)*s.perUnit) + 1.001
-	var shiftX, shiftY, limit uint64
-	if reach >= 1 && reach < sieveSteps/2 {
-		steps := uint8(reach)
-		shiftX, shiftY = uint64((steps-s.step(x))%sieveSteps)*eachByte, uint64((steps-s.step(y))%sieveSteps)*eachByte
-		limit = uint64(sieveSteps-1-2*steps) * eachByte
+// move notes a point's new place. Most moves are of one step or none, and take no other branch.
+func (s *sieve) move(point uint, x, y float32) {
+	point %= sieveSize
+	toX, toY := uint8(int64(x*s.perUnit)), uint8(int64(y*s.perUnit))
+	for s.x.approach(point, toX)|s.y.approach(point, toY) != 0 {
 	}
-	for ; from < to; from += 64 {
-		var far uint64
-		count := min(to-from, 64)
-		xs, ys := s.x[from:], s.y[from:]
-		for i := (count - 1) &^ 7; i >= 0; i -= 8 {
-			// After the shift, the near ones have the lowest values. The limit carries the others into the top bit.
-			offX := (binary.LittleEndian.Uint64(xs[i:i+8])+shiftX)&(0x7f*eachByte) + limit
-			offY := (binary.LittleEndian.Uint64(ys[i:i+8])+shiftY)&(0x7f*eachByte) + limit
-			far = far<<8 | (offX|offY)&(0x80*eachByte)*0x0002040810204081>>56
-		}
-		for found := ^far & (^uint64(0) >> (64 - count)); found != 0; found &= found - 1 {
-			list = append(list, uint16(from+bits.TrailingZeros64(found)))
-		}
-	}
-	return list
 }
 
-// typicalSize returns the mean size of some of the radii, or 0 if they are no guide.
+// approach takes a point up to one step toward another, the short way round, and returns 0 if it is there.
+func (a *axis) approach(point uint, to uint8) uint8 {
+	from := a.step[point]
+	way := int8(to-from) << (8 - stepBits)
+	up, down := uint8(one(way > 0)), uint8(one(way < 0))
+	a.below[(from+up)%steps] ^= uint64(up|down) << point
+	from += up - down
+	a.step[point] = from
+	return (to - from) % steps
+}
+
+// near returns the points that may be within distance of (x, y) on both axes.
+func (s *sieve) near(x, y, distance float32) uint64 {
+	if !(distance*s.perUnit < steps) {
+		return 1<<sieveSize - 1
+	}
+	// Rounding keeps the order of numbers, so it cannot put a point outside these steps.
+	return s.x.between(int64((x-distance)*s.perUnit), int64((x+distance)*s.perUnit)+1) &
+		s.y.between(int64((y-distance)*s.perUnit), int64((y+distance)*s.perUnit)+1)
+}
+
+// between returns the points from step from up to to.
+func (a *axis) between(from, to int64) uint64 {
+	if uint64(to-from) >= steps {
+		return 1<<sieveSize - 1
+	}
+	wraps := (from ^ to) << (63 - stepBits) >> 63
+	return a.below[from&(steps-1)] ^ a.below[to&(steps-1)] ^ uint64(wraps)
+}
+
+// firstBits has the lowest n bits set, for n from 1 up.
+func firstBits(n int) uint64 { return ^uint64(0) >> (uint(sieveSize-min(n, sieveSize)) % sieveSize) }
+
+func lowestBit(mask uint64) int { return bits.TrailingZeros64(mask) }
+
+// typicalSize returns the mean size of some of the radii, or 1 if they are no guide.
 func typicalSize(r []float32) float32 {
 	var sum, count float32
-	for i := 0; i < len(r); i += 1 + len(r)/16 {
+	for i := 0; i < len(r); i += 1 + len(r)/8 {
 		if size := abs(r[i]); size > 1e-6 && size < 1e12 {
 			sum, count = sum+size, count+1
 		}
 	}
-	return sum / max(count, 1)
+	if count == 0 {
+		return 1
+	}
+	return sum / count
 }

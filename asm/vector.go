@@ -11,6 +11,9 @@ func cullVector(hits *int32, x, y, r *float32, n int, view *Box, base int32) int
 func cullBoxesVector(hits *int32, minX, minY, maxX, maxY *float32, n int, view *Box, base int32) int
 
 //go:noescape
+func cullMasksVector(masks *uint32, runs *uint16, x, y, r *float32, n int, view *Box)
+
+//go:noescape
 func selectVector(list *Circles, x, y, r *float32, n int, view *Box, base int32) int
 
 //go:noescape

@@ -43,6 +43,19 @@ ptrdiff_t morula_cull_boxes(int32_t *hits, Column minX, Column minY, Column maxX
 	return found;
 }
 
+void morula_cull_masks(uint32_t *masks, const uint16_t *runs, Column x, Column y, Column r, ptrdiff_t n, Box view) {
+	for (ptrdiff_t i = 0; i < n; i++) {
+		uint32_t mask = 0;
+#pragma GCC unroll 4
+		for (int bit = 0; bit < 32; bit += LANES) {
+			ptrdiff_t at = runs[i] * 32 + bit;
+			Floats cx = load(x + at), cy = load(y + at), cr = load(r + at);
+			mask |= touches(cx - cr, cy - cr, cx + cr, cy + cr, view, LANES) << bit;
+		}
+		masks[i] = mask;
+	}
+}
+
 ptrdiff_t morula_select(float *toX, float *toY, float *toR, int32_t *tags, Column x, Column y, Column r, ptrdiff_t n, Box view, int32_t base) {
 	ptrdiff_t found = 0;
 	FOR_LANES(0, n, {

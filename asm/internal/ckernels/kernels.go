@@ -10,6 +10,8 @@ package ckernels
 #cgo nocallback morula_cull
 #cgo noescape morula_cull_boxes
 #cgo nocallback morula_cull_boxes
+#cgo noescape morula_cull_masks
+#cgo nocallback morula_cull_masks
 #cgo noescape morula_select
 #cgo nocallback morula_select
 #cgo noescape morula_overlap
@@ -66,6 +68,11 @@ func Cull(hits *int32, x, y, r *float32, n int, view *Box, base int32) int {
 // CullBoxes serves asm.CullBoxes.
 func CullBoxes(hits *int32, minX, minY, maxX, maxY *float32, n int, view *Box, base int32) int {
 	return int(C.morula_cull_boxes(ints(hits), floats(minX), floats(minY), floats(maxX), floats(maxY), size(n), boxOf(view), C.int32_t(base)))
+}
+
+// CullMasks serves asm.CullMasks.
+func CullMasks(masks *uint32, runs *uint16, x, y, r *float32, n int, view *Box) {
+	C.morula_cull_masks((*C.uint32_t)(masks), (*C.uint16_t)(runs), floats(x), floats(y), floats(r), size(n), boxOf(view))
 }
 
 // Select serves asm.Circles.Select.

@@ -14,6 +14,7 @@ typedef const float *Column;
 
 ptrdiff_t morula_cull(int32_t *hits, Column x, Column y, Column r, ptrdiff_t n, Box view, int32_t base);
 ptrdiff_t morula_cull_boxes(int32_t *hits, Column minX, Column minY, Column maxX, Column maxY, ptrdiff_t n, Box view, int32_t base);
+void morula_cull_masks(uint32_t *masks, const uint16_t *runs, Column x, Column y, Column r, ptrdiff_t n, Box view);
 ptrdiff_t morula_select(float *toX, float *toY, float *toR, int32_t *tags, Column x, Column y, Column r, ptrdiff_t n, Box view, int32_t base);
 ptrdiff_t morula_overlap(int32_t *hits, Column x, Column y, Column r, ptrdiff_t n, float cx, float cy, float cr, int32_t base);
 ptrdiff_t morula_cover(Pair *pairs, ptrdiff_t room, Column ax, Column ay, Column ar, ptrdiff_t na,
