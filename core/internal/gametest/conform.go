@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
 )
 
@@ -34,6 +35,7 @@ func Conform(t *testing.T, c Case) {
 			t.Errorf("the hash is %#x, want %#x", got, c.Hash)
 		}
 	})
+	t.Run("every back end agrees", c.agrees)
 	t.Run("seeds differ", func(t *testing.T) {
 		if c.start(t, 0, nil).play(t, extremeSteps) == c.start(t, 1, nil).play(t, extremeSteps) {
 			t.Error("seeds 0 and 1 give one world")
@@ -43,6 +45,21 @@ func Conform(t *testing.T, c Case) {
 	t.Run("no allocation a tick", c.allocatesNothing)
 	t.Run("every seat can be taken", c.fills)
 	t.Run("settings at their limits", c.survivesLimits)
+}
+
+func (c Case) agrees(t *testing.T) {
+	usual := asm.Active()
+	for _, name := range append(asm.Backends(), usual) {
+		if err := asm.Use(name); err != nil {
+			t.Fatal(err)
+		}
+		if name == usual {
+			continue
+		}
+		if got := c.start(t, goldenSeed, nil).play(t, goldenSteps); got != c.Hash {
+			t.Errorf("the hash with %s is %#x, want %#x", name, got, c.Hash)
+		}
+	}
 }
 
 func (c Case) replays(t *testing.T) {

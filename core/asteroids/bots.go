@@ -1,0 +1,73 @@
+package asteroids
+
+import (
+	"github.com/morula-engine/morula/asm"
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/core/internal/controls"
+	"github.com/morula-engine/morula/core/internal/shape"
+)
+
+// A bot holds the keys that a person would. It looks round only a few times a
+// second and aims a little off, so a thick field beats it.
+const (
+	quickestLookMs, slowestLookMs = 250, 600
+	aimError                      = shape.Turn / 40
+	// It fires, or thrusts, once it faces its goal this closely.
+	fireWithin, thrustWithin = shape.Turn / 60, shape.Turn / 8
+
+	sight, closeEnough = 480, 300
+	// It flees a rock that will come within berth in the next alarmMs, and is too big to shoot away in time.
+	alarmMs, berth = 900, 40
+)
+
+type mind struct {
+	goal           shape.Angle
+	firing, moving bool
+	lookAtMs       float64
+}
+
+// botKeys returns what a bot holds for its next input. A silent person holds nothing.
+func (g *game) botKeys(p *seat) (held uint8) {
+	if !p.Bot {
+		return 0
+	}
+	m := &p.Data.mind
+	if g.nowMs >= m.lookAtMs {
+		g.look(p)
+	}
+	off := p.Data.heading.To(m.goal)
+	held = controls.Toward(float32(off), 0, float32(hullOf(p.Data.hull).turn))
+	if off = max(off, -off); m.firing && off < fireWithin {
+		held |= controls.Fire
+	}
+	if m.moving && off < thrustWithin {
+		held |= controls.Up
+	}
+	return held
+}
+
+func (g *game) look(p *seat) {
+	d, r := &p.Data, g.rocks
+	lookAtMs := g.nowMs + float64(p.Rand.Between(quickestLookMs, slowestLookMs))
+	way := shape.Path{X: p.X, Y: p.Y, DX: float32(d.vx * (alarmMs / inputMs)), DY: float32(d.vy * (alarmMs / inputMs))}
+	target, nearest, threatens := -1, float32(2*sight), false
+	for _, hit := range g.hits[:asm.Overlap(g.hits, 0, r.X, r.Y, r.R, p.X, p.Y, sight)] {
+		i := int(hit)
+		gap := core.Length(r.X[i]-p.X, r.Y[i]-p.Y) - r.R[i]
+		threat := way.Meets(shape.PathOf(r, i, alarmMs), r.R[i]+berth) != shape.Never
+		if threat && !threatens || threat == threatens && gap < nearest {
+			target, nearest, threatens = i, gap, threat
+		}
+	}
+	switch {
+	case target < 0: // Back toward the middle, where the rocks are.
+		x, y := p.Rand.Direction()
+		d.mind = mind{goal: shape.AngleOf(float32(x*sight)-p.X, float32(y*sight)-p.Y), moving: true}
+	case threatens && r.Data[target].breaks == 0:
+		d.mind = mind{goal: shape.AngleOf(p.X-r.X[target], p.Y-r.Y[target]).Plus(shape.Turn / 8), moving: true}
+	default:
+		aim := shape.Lead(r.X[target]-p.X, r.Y[target]-p.Y, r.VX[target], r.VY[target], g.ShotSpeed/1000)
+		d.mind = mind{goal: aim.Plus(int32(p.Rand.Below(2*aimError) - aimError)), firing: true, moving: nearest > closeEnough}
+	}
+	d.mind.lookAtMs = lookAtMs
+}

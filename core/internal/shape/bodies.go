@@ -1,0 +1,34 @@
+package shape
+
+import (
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/pool"
+)
+
+// PathOf returns the way that body i goes in the next dtMs.
+func PathOf[T any](b *pool.Bodies[T], i int, dtMs float32) Path {
+	return Path{b.X[i], b.Y[i], float32(b.VX[i] * dtMs), float32(b.VY[i] * dtMs)}
+}
+
+// Launch adds a body that flies along an angle, at a speed in units a second. It reports whether there was room.
+func Launch[T any](b *pool.Bodies[T], x, y, r float32, angle Angle, speed float32, data T) bool {
+	i := b.Add(x, y, r, data)
+	if i >= 0 {
+		Steer(b, i, angle, speed)
+	}
+	return i >= 0
+}
+
+// Steer sets the velocity of body i from an angle and a speed in units a second.
+func Steer[T any](b *pool.Bodies[T], i int, angle Angle, speed float32) {
+	x, y := angle.Vector()
+	b.VX[i], b.VY[i] = x*speed/1000, y*speed/1000
+}
+
+// Hash takes in all of every body but its Data.
+func Hash[T any](h *core.Hash, b *pool.Bodies[T]) {
+	for i, id := range b.ID {
+		h.Add(uint64(id))
+		h.AddFloats(b.X[i], b.Y[i], b.R[i], b.VX[i], b.VY[i])
+	}
+}
