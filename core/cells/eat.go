@@ -54,24 +54,29 @@ func (g *Game) listMealsOf(p *player, s *scratch) {
 		p.meals = p.meals[:0]
 		return
 	}
-	if !g.findFood(p, s, maxListedFood) {
+	food := &s.found
+	food.Truncate(0)
+	g.findCrumbs(food, p.box)
+	if g.findPrey(p, s, maxListedFood); food.Len() > maxListedFood {
 		return
 	}
 	x, y, r := g.run(&p.Block)
-	food := &s.found
 	p.meals = p.meals[:asm.Cover(p.meals, x, y, r, food.X, food.Y, food.R, g.EatRatio, 1/g.EatOverlap)]
 	for i, meal := range p.meals {
 		p.meals[i].B = food.Tag[meal.B]
 	}
 }
 
-// findFood fills s.found with all that is near enough to be eaten, and gives up once that is more than most.
-func (g *Game) findFood(p *player, s *scratch, most int) bool {
+// findCrumbs appends the pellets and ejected cells that may be eaten within box.
+func (g *Game) findCrumbs(food *asm.Circles, box asm.Box) {
+	g.pellets.grid.Query(food, box)
+	g.findEjected(food, box)
+}
+
+// findPrey appends to s.found all else that p is near enough to eat, and stops once it holds more than most.
+func (g *Game) findPrey(p *player, s *scratch, most int) {
 	food, near := &s.found, &s.near
-	food.Truncate(0)
 	near.Truncate(0)
-	g.pellets.grid.Query(food, p.box)
-	g.findEjected(food, p.box)
 	g.tree.Query(near, p.box)
 	for i, tag := range near.Tag {
 		if food.Len() > most {
@@ -84,15 +89,21 @@ func (g *Game) findFood(p *player, s *scratch, most int) bool {
 			food.Select(tag, x, y, r, p.box)
 		}
 	}
-	return food.Len() <= most
 }
 
 // eatPile takes a player's turns one cell at a time, so that no cell lists what another has eaten.
 func (g *Game) eatPile(p *player, s *scratch) {
-	g.findFood(p, s, pool.MaxSlots)
-	x, y, r := g.run(&p.Block)
 	food := &s.found
+	food.Truncate(0)
+	g.findPrey(p, s, pool.MaxSlots)
+	prey := food.Len()
+	x, y, r := g.run(&p.Block)
 	for place := range x {
+		if isGone(r[place]) {
+			continue
+		}
+		food.Truncate(prey)
+		g.findCrumbs(food, asm.BoxAround(x[place], y[place], r[place], r[place]))
 		count := asm.Cover(s.pairs, x[place:place+1], y[place:], r[place:], food.X, food.Y, food.R, g.EatRatio, 1/g.EatOverlap)
 		for _, meal := range s.pairs[:count] {
 			if g.serve(p, p.Start()+place, food.Tag[meal.B]) {
