@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/net/server"
@@ -19,20 +20,25 @@ import (
 const (
 	usualListen = ":8080"
 	usualAdmin  = "127.0.0.1:6060"
-	maxThreads  = 256
+	// usualDrain ends before Kubernetes stops waiting.
+	usualDrain = 25 * time.Second
+	maxThreads = 256
 )
 
 type serveCommand struct {
-	Listen  string    `placeholder:"${listen}" help:"Where players connect."`
-	Admin   string    `placeholder:"${admin}" help:"Where metrics and profiles are served, or \"off\"."`
-	Config  string    `placeholder:"FILE" help:"A config of Morula, OgarX, OgarII or MultiOgarII."`
-	Rooms   roomFlags `embed:""`
-	Threads threads   `default:"1" help:"Most threads that one room uses at once."`
-	Seed    uint64    `placeholder:"N" help:"Start every world from this seed. 0 gives each a random one."`
-	Data    string    `placeholder:"DIR" help:"Folder for what lasts across restarts. No game stores anything in it at present."`
-	Record  string    `placeholder:"DIR" help:"Write an input log of each world here."`
-	Skins   string    `placeholder:"DIR" help:"Offer the pictures in this folder as skins."`
-	Lag     string    `placeholder:"150ms" help:"Make the network worse: a round trip, or a list such as delay=150ms,jitter=20ms."`
+	Listen  string         `placeholder:"${listen}" help:"Where players connect."`
+	Admin   string         `placeholder:"${admin}" help:"Where the admin page, metrics and profiles are served, or \"off\"."`
+	Config  string         `placeholder:"FILE" help:"A config of Morula, OgarX, OgarII or MultiOgarII."`
+	Rooms   roomFlags      `embed:""`
+	Threads threads        `default:"1" help:"Most threads that one room uses at once."`
+	Seed    uint64         `placeholder:"N" help:"Start every world from this seed. 0 gives each a random one."`
+	Data    string         `placeholder:"DIR" help:"Folder for leaderboards and bans, which otherwise last until the server stops."`
+	Record  string         `placeholder:"DIR" help:"Write an input log of each world here."`
+	Skins   string         `placeholder:"DIR" help:"Offer the pictures in this folder as skins."`
+	Lag     string         `placeholder:"150ms" help:"Make the network worse: a round trip, or a list such as delay=150ms,jitter=20ms."`
+	Drain   *time.Duration `placeholder:"25s" help:"How long matches get to finish after SIGTERM."`
+	Access  accessFlags    `embed:""`
+	Police  policeFlags    `embed:""`
 }
 
 // threads is a flag's count of threads.
@@ -53,43 +59,60 @@ func (c *serveCommand) Run(log *slog.Logger) error {
 	for _, note := range loaded.Notes {
 		log.Warn("config", "note", note)
 	}
-	host, err := server.New(server.Config{
-		Rooms: serverRooms(loaded), Threads: int(c.Threads), Seed: c.Seed, SkinDir: c.Skins, RecordDir: c.Record, Lag: c.Lag, Logger: log,
-	})
-	if err != nil {
-		return inputError{err}
-	}
-	ctx, stop := untilSignal()
-	defer stop()
 	public, err := listen("--listen", cmp.Or(c.Listen, loaded.Listen, usualListen))
 	if err != nil {
 		return err
 	}
 	defer public.Close()
-	admin, adminURL, err := c.listenAdmin(log)
+	setup := server.Config{
+		Rooms: serverRooms(loaded), Reload: c.reload, Access: c.Access.access(),
+		Threads: int(c.Threads), Seed: c.Seed, DataDir: c.Data, SkinDir: c.Skins, RecordDir: c.Record, Lag: c.Lag, Logger: log,
+	}
+	if err := c.Police.addTo(&setup); err != nil {
+		return err
+	}
+	admin, adminURL, err := c.listenAdmin(log, setup.Staff.AdminToken)
 	if err != nil {
 		return err
 	}
-	log.Info("serving", "url", urlOf(public), "admin", adminURL, "kernels", asm.Active(), "rooms", len(loaded.Rooms))
-	fmt.Printf("Morula is running with %s kernels. Open %s\n", asm.Active(), urlOf(public))
+	host, err := server.New(setup)
+	if err != nil {
+		return inputError{err}
+	}
+	ctx, stop := untilDrained(host, *cmp.Or(c.Drain, new(usualDrain)))
+	defer stop()
+	url := c.Access.urlOf(public)
+	log.Info("serving", "url", url, "admin", adminURL, "kernels", asm.Active(), "rooms", len(loaded.Rooms))
+	fmt.Printf("Morula is running with %s kernels. Open %s\n", asm.Active(), url)
+	go takeCommands(ctx, host)
 	return host.Serve(ctx, public, admin)
 }
 
+func (c *serveCommand) reload() ([]server.Room, error) {
+	loaded, err := c.Rooms.load(c.Config)
+	return serverRooms(loaded), err
+}
+
 // listenAdmin does without the usual address if it is taken, so that a second server still starts.
-func (c *serveCommand) listenAdmin(log *slog.Logger) (_ net.Listener, url string, _ error) {
+func (c *serveCommand) listenAdmin(log *slog.Logger, token string) (_ net.Listener, url string, _ error) {
 	const off = "off"
 	if c.Admin == off {
 		return nil, off, nil
 	}
 	admin, err := listen("--admin", cmp.Or(c.Admin, usualAdmin))
 	switch {
-	case err == nil:
-		return admin, urlOf(admin), nil
-	case c.Admin != "":
+	case err != nil && c.Admin != "":
 		return nil, "", err
+	case err != nil:
+		log.Warn("serving no admin page, metrics or profiles", "cause", err)
+		return nil, off, nil
+	case admin.Addr().(*net.TCPAddr).IP.IsLoopback():
+		return admin, urlOf(admin), nil
+	case token == "":
+		_ = admin.Close()
+		return nil, "", inputError{fmt.Errorf("--admin %s is not on loopback, so it needs --admin-token-file or MORULA_ADMIN_TOKEN", c.Admin)}
 	}
-	log.Warn("serving no metrics or profiles", "cause", err)
-	return nil, off, nil
+	return admin, c.Access.urlOf(admin), nil
 }
 
 // listen takes HOST:PORT, :PORT or PORT.
@@ -120,5 +143,28 @@ func urlOf(listener net.Listener) string {
 func untilSignal() (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// untilDrained is untilSignal, but for SIGTERM, which first drains the server.
+func untilDrained(host *server.Server, deadline time.Duration) (context.Context, context.CancelFunc) {
+	ctx, stop := context.WithCancel(context.Background())
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		defer signal.Stop(signals)
+		defer stop()
+		select {
+		case <-ctx.Done():
+		case first := <-signals:
+			if first == syscall.SIGTERM {
+				draining, cancel := context.WithTimeout(ctx, deadline)
+				defer cancel()
+				draining, stopListening := signal.NotifyContext(draining, os.Interrupt, syscall.SIGTERM)
+				defer stopListening()
+				host.Drain(draining)
+			}
+		}
+	}()
 	return ctx, stop
 }

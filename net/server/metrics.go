@@ -1,13 +1,9 @@
 package server
 
 import (
-	"strings"
-
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
-
-	"github.com/morula-engine/morula/net/internal/control"
 )
 
 func newRegistry() *prometheus.Registry {
@@ -38,8 +34,4 @@ func newTraffic(registry prometheus.Registerer) traffic {
 			Name: "morula_closed_connections_total", Help: "Connections that ended, by reason.",
 		}, []string{"reason"}),
 	}
-}
-
-func reasonLabel(reason control.Reason) string {
-	return strings.ToLower(strings.TrimPrefix(reason.String(), "REASON_"))
 }

@@ -3,9 +3,6 @@ package server
 import (
 	"context"
 	"net/http"
-	"net/http/pprof"
-
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/morula-engine/morula/net/internal/control"
 	"github.com/morula-engine/morula/net/internal/room"
@@ -27,13 +24,16 @@ func (s *Server) publicRoutes(ctx context.Context) http.Handler {
 	routes.HandleFunc("GET /api/skins", s.skins.list)
 	routes.HandleFunc("GET /skins/{name}", s.skins.serve)
 	routes.HandleFunc("GET /ws", func(w http.ResponseWriter, r *http.Request) { s.startSession(ctx, w, r) })
+	addHealth(routes, s.notReady)
+	s.addPeerRoutes(ctx, routes)
 
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", web.ContentSecurityPolicy)
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		w.Header().Set("Cache-Control", "no-cache")
-		routes.ServeHTTP(w, r)
-	})
+	return browserSafe(web.ContentSecurityPolicy, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if s.peers.dialled(r) {
+			s.startSession(ctx, w, r)
+		} else {
+			routes.ServeHTTP(w, r)
+		}
+	}))
 }
 
 func (s *Server) listRooms(w http.ResponseWriter, _ *http.Request) {
@@ -44,14 +44,4 @@ func (s *Server) listRooms(w http.ResponseWriter, _ *http.Request) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_, _ = w.Write(body) // There is nobody to tell if the client has gone.
-}
-
-func (s *Server) adminRoutes() http.Handler {
-	routes := http.NewServeMux()
-	routes.Handle("GET /metrics", promhttp.HandlerFor(s.registry, promhttp.HandlerOpts{}))
-	routes.HandleFunc("/debug/pprof/", pprof.Index)
-	routes.HandleFunc("/debug/pprof/profile", pprof.Profile)
-	routes.HandleFunc("/debug/pprof/symbol", pprof.Symbol)
-	routes.HandleFunc("/debug/pprof/trace", pprof.Trace)
-	return routes
 }

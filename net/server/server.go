@@ -12,14 +12,14 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 	"os"
 	"sync"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/net/internal/admin"
+	"github.com/morula-engine/morula/net/internal/console"
 	"github.com/morula-engine/morula/net/internal/lag"
 	"github.com/morula-engine/morula/net/internal/room"
 	"github.com/morula-engine/morula/net/internal/udp"
@@ -29,10 +29,20 @@ import (
 type Config struct {
 	// Rooms are always open. The first is where a client goes that names none.
 	Rooms []Room
+	// Reload reads Rooms again, for the command of that name.
+	Reload func() ([]Room, error)
+
+	Access Access
+	Ticket Ticket
+	Staff  Staff
+	Ogar   OgarConfig
+
 	// Threads is the most that one room uses at once. It does not change what happens in a world.
 	Threads int
 	// Seed starts every world, unless it is 0: then each gets a random one.
 	Seed uint64
+	// DataDir keeps leaderboards and bans, which otherwise last until the server stops.
+	DataDir string
 	// SkinDir holds pictures that players may wear, beside the built-in ones.
 	SkinDir string
 	// RecordDir gets an input log of each world, which package replay reads.
@@ -53,19 +63,29 @@ type Room struct {
 	Mode string
 	// Settings are changes to the mode's.
 	Settings core.Values
+	// Port and Endpoint say which room a client gets that names none: the one on the port and at the path that it dialled.
+	Port     int
+	Endpoint string
 }
 
 // Server serves the browser client and runs rooms.
 type Server struct {
-	hub      *room.Hub
-	games    []core.Definition
-	skins    skins
-	lag      lag.Profile
-	log      *slog.Logger
-	registry *prometheus.Registry
-	traffic  traffic
-	batches  batchPool
-	udp      *udp.Server // Nil if there is no UDP play.
+	*door
+	tickets   *tickets
+	console   *console.Console
+	adminLock admin.Lock
+	peers     *peers
+	hub       *room.Hub
+	games     []core.Definition
+	skins     skins
+	lag       lag.Profile
+	registry  *prometheus.Registry
+	traffic   traffic
+	batches   batchPool
+	udp       *udp.Server // Nil if there is no UDP play.
+
+	// opened is closed once the rooms are open.
+	opened chan struct{}
 
 	// mu orders the start of each session against the wait for them all.
 	mu       sync.Mutex
@@ -74,9 +94,18 @@ type Server struct {
 
 // New checks a config and returns its server. It starts nothing.
 func New(config Config) (*Server, error) {
-	s := &Server{log: cmp.Or(config.Logger, slog.Default()), registry: newRegistry()}
+	s := &Server{registry: newRegistry(), opened: make(chan struct{})}
 	s.traffic = newTraffic(s.registry)
 	var err error
+	if s.door, err = newDoor(config.Access, cmp.Or(config.Logger, slog.Default()), s.registry); err != nil {
+		return nil, err
+	}
+	if s.tickets, err = newTickets(config.Ticket); err != nil {
+		return nil, err
+	}
+	if s.peers, err = newPeers(config); err != nil {
+		return nil, err
+	}
 	if config.Lag != "" {
 		if s.lag, err = lag.Parse(config.Lag); err != nil {
 			return nil, err
@@ -90,43 +119,57 @@ func New(config Config) (*Server, error) {
 			return nil, fmt.Errorf("the folder for input logs: %w", err)
 		}
 	}
-	var rooms []room.Config
 	for _, r := range config.Rooms {
-		rooms = append(rooms, room.Config{Name: r.Name, Game: r.Game, Mode: r.Mode, Values: r.Settings})
 		s.games = append(s.games, r.Game)
 	}
-	s.hub, err = room.NewHub(rooms, room.Options{
+	s.hub, err = room.NewHub(roomConfigs(config.Rooms), room.Options{
 		Threads: config.Threads, Seed: config.Seed, Skins: s.skins.names(), RecordDir: config.RecordDir,
-		Logger: s.log, Metrics: s.registry,
+		Filter: config.Staff.ChatFilter, Logger: s.log, Metrics: s.registry,
 	})
 	if err != nil {
+		return nil, err
+	}
+	if err := s.openConsole(config); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
+func roomConfigs(rooms []Room) (configs []room.Config) {
+	for _, r := range rooms {
+		configs = append(configs, room.Config{Name: r.Name, Game: r.Game, Mode: r.Mode, Values: r.Settings})
+	}
+	return configs
+}
+
 // Serve serves players on public and on the UDP port of the same address, and
-// metrics and profiles on admin unless that is nil.
+// the admin page, its API, metrics and profiles on admin unless that is nil.
 //
 // When ctx ends it says goodbye to every client, finishes the input
 // logs, closes the listeners and returns nil. If a listener fails it does the
 // same and returns the error. Call it once.
 func (s *Server) Serve(ctx context.Context, public, admin net.Listener) error {
+	if admin != nil {
+		if err := s.adminLock.Suits(admin.Addr()); err != nil {
+			return errors.Join(err, public.Close(), admin.Close())
+		}
+	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	s.hub.Open()
+	close(s.opened)
 	defer s.serveUDP(public.Addr())()
 
 	var listening sync.WaitGroup
 	var publicErr, adminErr error
 	listening.Go(func() {
 		defer stop()
-		publicErr = s.serveHTTP(ctx, lag.Listener(public, s.lag), s.publicRoutes(ctx), room.IdleTimeout)
+		publicErr = s.serve(ctx, public, s.lag, s.publicRoutes(ctx))
 	})
 	if admin != nil {
 		listening.Go(func() {
 			defer stop()
-			adminErr = s.serveHTTP(ctx, admin, s.adminRoutes(), 0) // A profile takes as long as was asked.
+			adminErr = s.serveAdmin(ctx, admin)
 		})
 	}
 	<-ctx.Done()
@@ -136,24 +179,4 @@ func (s *Server) Serve(ctx context.Context, public, admin net.Listener) error {
 	defer s.mu.Unlock()
 	s.sessions.Wait()
 	return errors.Join(publicErr, adminErr)
-}
-
-func (s *Server) serveHTTP(ctx context.Context, listener net.Listener, routes http.Handler, requestTimeout time.Duration) error {
-	server := &http.Server{
-		Handler: routes, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn), MaxHeaderBytes: room.MaxHeaderBytes,
-		ReadHeaderTimeout: room.HelloTimeout, ReadTimeout: requestTimeout, WriteTimeout: requestTimeout, IdleTimeout: room.IdleTimeout,
-	}
-	defer func() { _ = server.Close() }() // Shutdown has closed the listener; this cuts what outstayed it.
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return fmt.Errorf("serve %s: %w", listener.Addr(), err)
-	case <-ctx.Done():
-		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), room.CloseTimeout)
-		defer cancel()
-		_ = server.Shutdown(grace)
-		<-failed
-		return nil
-	}
 }

@@ -10,15 +10,17 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/morula-engine/morula/net/internal/console"
 	"github.com/morula-engine/morula/net/internal/control"
 	"github.com/morula-engine/morula/net/internal/room"
 	"github.com/morula-engine/morula/net/internal/wire"
 	"github.com/morula-engine/morula/net/internal/ws"
 )
 
-// session is the reading side of a WebSocket that speaks our own protocol. It
-// is the connection's one goroutine.
+// session is the reading side of a WebSocket. It is
+// the connection's one goroutine.
 type session struct {
+	life               context.Context
 	link               *link
 	seat               *room.Seat
 	messages, requests *rate.Limiter
@@ -27,6 +29,11 @@ type session struct {
 }
 
 func (s *Server) startSession(ctx context.Context, w http.ResponseWriter, r *http.Request) {
+	v := s.receive(w, r, false)
+	if v == nil {
+		return
+	}
+	v.dial = s.peers.dialOf(r)
 	s.mu.Lock()
 	stopping := ctx.Err() != nil
 	if !stopping {
@@ -34,6 +41,7 @@ func (s *Server) startSession(ctx context.Context, w http.ResponseWriter, r *htt
 	}
 	s.mu.Unlock()
 	if stopping {
+		v.leave()
 		http.Error(w, "the server is stopping", http.StatusServiceUnavailable)
 		return
 	}
@@ -42,16 +50,18 @@ func (s *Server) startSession(ctx context.Context, w http.ResponseWriter, r *htt
 		MaxMessageBytes: room.MaxMessageBytes, MaxBacklogBytes: math.MaxInt32, IdleTimeout: room.HelloTimeout, CloseTimeout: room.CloseTimeout,
 	})
 	if err != nil {
+		s.refused("bad_handshake")
+		v.leave()
 		s.sessions.Done()
 		return
 	}
 	go func() {
 		defer s.sessions.Done()
-		s.runSession(ctx, conn)
+		s.runSession(ctx, conn, v)
 	}()
 }
 
-func (s *Server) runSession(ctx context.Context, conn *ws.Conn) {
+func (s *Server) runSession(ctx context.Context, conn *ws.Conn, v *visitor) {
 	s.traffic.connections.Inc()
 	defer s.traffic.connections.Dec()
 	l := &link{server: s, conn: conn}
@@ -59,50 +69,69 @@ func (s *Server) runSession(ctx context.Context, conn *ws.Conn) {
 		l.Close(control.Problemf(control.Reason_REASON_SHUTDOWN, "the server is stopping"))
 	})()
 
-	seat, err := s.greet(l)
+	seat, err := s.greet(l, v)
 	if l.peer != nil {
 		defer l.peer.Close()
 	}
 	if seat != nil {
 		if l.peer != nil {
-			l.peer.Start(seat.Offer)
+			l.startDatagrams(seat)
 		}
 		conn.SetIdleTimeout(room.IdleTimeout)
 		err = conn.Receive((&session{
-			link: l, seat: seat,
+			life: ctx, link: l, seat: seat,
 			messages: rate.NewLimiter(room.MessagesPerSecond, room.MessageBurst),
 			requests: rate.NewLimiter(room.RequestsPerSecond, room.RequestBurst),
 		}).receive)
 	}
 	reason := endReason(&l.goodbye, err)
 	if seat != nil {
-		seat.End(reason)
+		seat.End(l.seatReason(reason))
 	}
-	s.traffic.closes.WithLabelValues(reasonLabel(reason)).Inc()
-	s.log.Debug("a connection ended", "address", conn.RemoteAddr(), "reason", reasonLabel(reason), "cause", err)
+	v.leave()
+	s.traffic.closes.WithLabelValues(reason.Label()).Inc()
+	s.log.Debug("a connection ended", "address", v.Address, "reason", reason.Label(), "cause", err)
 }
 
 // greet reads the hello and finds a seat. Otherwise it returns why the connection ended.
-func (s *Server) greet(l *link) (*room.Seat, error) {
+func (s *Server) greet(l *link, v *visitor) (*room.Seat, error) {
 	first, err := l.conn.Read()
 	if err != nil {
 		return nil, err
 	}
+	hello, problem := s.peerHello(l, first, v.dial)
+	if hello == nil && problem == nil {
+		hello, problem = s.ownHello(l, first, v.dial)
+	}
+	var seat *room.Seat
+	if problem == nil {
+		seat, problem = s.join(v, hello, l)
+	}
+	if l.dialect != nil && problem.GetReason() == control.Reason_REASON_BAD_TOKEN { // Such a client only hints at its old seat.
+		hello.Destination = &control.Hello_Room{Room: v.dial.room}
+		seat, problem = s.join(v, hello, l)
+	}
+	if problem != nil {
+		l.Close(problem)
+		return nil, l.conn.Wait()
+	}
+	return seat, nil
+}
+
+func (s *Server) ownHello(l *link, first ws.Message, dialled dial) (*control.Hello, *control.Problem) {
 	l.text.Store(first.Text)
 	var request control.ClientMessage
-	problem := control.Problemf(control.Reason_REASON_MALFORMED, "the first message must be a hello")
-	if l.form().Unmarshal(first.Data, &request) == nil && request.GetHello() != nil {
-		if request.GetHello().GetUdp() && s.udp != nil {
-			l.peer = s.udp.Register()
-		}
-		var seat *room.Seat
-		if seat, problem = s.hub.Join(request.GetHello(), l, room.Caller{}); problem == nil {
-			l.maxBacklog.Store(int64(seat.Backlog()))
-			return seat, nil
-		}
+	if l.form().Unmarshal(first.Data, &request) != nil || request.GetHello() == nil {
+		return nil, control.Problemf(control.Reason_REASON_MALFORMED, "the first message must be a hello")
 	}
-	l.Close(problem)
-	return nil, l.conn.Wait()
+	hello := request.GetHello()
+	if hello.GetDestination() == nil {
+		hello.Destination = &control.Hello_Room{Room: dialled.room}
+	}
+	if hello.GetUdp() && s.udp != nil {
+		l.peer = s.udp.Register()
+	}
+	return hello, nil
 }
 
 func (s *session) receive(message ws.Message) bool {
@@ -114,6 +143,9 @@ func (s *session) receive(message ws.Message) bool {
 }
 
 func (s *session) handle(message ws.Message, now time.Time) *control.Problem {
+	if s.link.dialect != nil {
+		return s.handlePeer(message, now)
+	}
 	op, form := wire.OpOf(message.Data), control.Binary
 	if message.Text {
 		op, form = wire.OpControl, control.JSON
@@ -164,8 +196,16 @@ func (s *session) handleRequest(form control.Form, message []byte) error {
 	if request.GetHello() != nil {
 		return errors.New("a second hello")
 	}
-	s.seat.Request(request)
+	s.request(request)
 	return nil
+}
+
+func (s *session) request(request *control.ClientMessage) {
+	if console.IsCommand(request.GetChat()) {
+		s.link.server.console.Chat(s.life, s.seat, request.GetChat())
+	} else {
+		s.seat.Request(request)
+	}
 }
 
 // endReason prefers the goodbye that was said, if any, to what the socket reports.

@@ -21,6 +21,9 @@ const ContentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 
 // the shared client that games import as /morula.js.
 func Page() fs.FS { return folder("dist/page") }
 
+// Admin returns the admin page's files.
+func Admin() fs.FS { return folder("dist/admin") }
+
 // Game returns a built-in game's files, starting at game.js, or nil if there is no such game.
 func Game(name string) fs.FS {
 	if _, err := fs.Stat(dist, "dist/games/"+name+"/game.js"); err != nil {

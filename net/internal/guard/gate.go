@@ -2,8 +2,6 @@ package guard
 
 import (
 	"container/list"
-	"context"
-	"net"
 	"net/netip"
 	"sync"
 
@@ -40,7 +38,7 @@ type Gate struct {
 
 	mu   sync.Mutex
 	open int
-	// waiting holds each *socket that has no seat, oldest first.
+	// waiting holds each *Socket that has no seat, oldest first.
 	waiting list.List
 }
 
@@ -98,28 +96,4 @@ func (g *Gate) TakePlayer(address netip.Addr, resumes bool) (release func(), _ *
 		return nil, control.Problemf(control.Reason_REASON_CROWDED, "%d players already have your address", g.limits.Players)
 	}
 	return release, nil
-}
-
-type socketKey struct{}
-
-// WithSocket is for http.Server.ConnContext. It lets Keeper find the socket beneath TLS and the like.
-func WithSocket(ctx context.Context, conn net.Conn) context.Context {
-	for {
-		switch c := conn.(type) {
-		case *socket:
-			return context.WithValue(ctx, socketKey{}, c)
-		case interface{ NetConn() net.Conn }:
-			conn = c.NetConn()
-		default:
-			return ctx
-		}
-	}
-}
-
-// Keeper returns the way to say that a request's socket has a seat, and so never makes way for a newcomer.
-func Keeper(request context.Context) (keep func()) {
-	if s, ok := request.Value(socketKey{}).(*socket); ok {
-		return s.keep
-	}
-	return func() {}
 }

@@ -2,7 +2,9 @@ package guard
 
 import (
 	"container/list"
+	"context"
 	"net"
+	"sync/atomic"
 )
 
 // Listen holds a listener's TCP connections to the gate's limits from the moment that they are accepted.
@@ -28,11 +30,12 @@ func (l listener) Accept() (net.Conn, error) {
 	}
 }
 
-// socket embeds the real type, whose descriptor package ws reads and writes directly.
-type socket struct {
+// Socket is an accepted connection. It embeds the real type, whose descriptor package ws reads and writes directly.
+type Socket struct {
 	*net.TCPConn
 	gate    *Gate
 	release func()
+	asked   atomic.Bool
 
 	// The gate's lock guards these.
 	place  *list.Element // Nil once it has a seat.
@@ -40,8 +43,8 @@ type socket struct {
 }
 
 // admit closes the oldest socket without a seat if there is no room, so that idle ones cannot keep players out.
-func (g *Gate) admit(conn *net.TCPConn) *socket {
-	s := &socket{TCPConn: conn, gate: g, release: func() {}}
+func (g *Gate) admit(conn *net.TCPConn) *Socket {
+	s := &Socket{TCPConn: conn, gate: g, release: func() {}}
 	if address := ParseAddress(conn.RemoteAddr().String()); !g.limits.Proxies.has(address) {
 		var ok bool
 		if s.release, ok = g.TakeSocket(address); !ok {
@@ -51,9 +54,9 @@ func (g *Gate) admit(conn *net.TCPConn) *socket {
 	g.mu.Lock()
 	g.open++
 	s.place = g.waiting.PushBack(s)
-	var oldest *socket
+	var oldest *Socket
 	if g.open > g.limits.Sockets || g.waiting.Len() > maxWaiting {
-		oldest = g.waiting.Front().Value.(*socket)
+		oldest = g.waiting.Front().Value.(*Socket)
 		oldest.forget()
 	}
 	g.mu.Unlock()
@@ -69,13 +72,46 @@ func (g *Gate) admit(conn *net.TCPConn) *socket {
 	return s
 }
 
-func (s *socket) keep() {
+type socketKey struct{}
+
+// WithSocket is for http.Server.ConnContext. It lets SocketOf find the socket beneath TLS and the like.
+func WithSocket(ctx context.Context, conn net.Conn) context.Context {
+	for {
+		switch c := conn.(type) {
+		case *Socket:
+			return context.WithValue(ctx, socketKey{}, c)
+		case interface{ NetConn() net.Conn }:
+			conn = c.NetConn()
+		default:
+			return ctx
+		}
+	}
+}
+
+// SocketOf returns a request's socket, or nil if it did not come by TCP through a gate. Asked and Keep take nil.
+func SocketOf(request context.Context) *Socket {
+	s, _ := request.Value(socketKey{}).(*Socket)
+	return s
+}
+
+// Asked notes that a whole request came. A socket that ends without one is counted.
+func (s *Socket) Asked() {
+	if s != nil {
+		s.asked.Store(true)
+	}
+}
+
+// Keep notes that the socket has a seat, and so never makes way for a newcomer.
+func (s *Socket) Keep() {
+	if s == nil {
+		return
+	}
 	s.gate.mu.Lock()
 	defer s.gate.mu.Unlock()
 	s.stopWaiting()
 }
 
-func (s *socket) stopWaiting() {
+func (s *Socket) stopWaiting() {
 	if s.place != nil {
 		s.gate.waiting.Remove(s.place)
 		s.place = nil
@@ -83,7 +119,7 @@ func (s *socket) stopWaiting() {
 }
 
 // forget takes the socket off the books. The caller holds the gate's lock.
-func (s *socket) forget() {
+func (s *Socket) forget() {
 	if !s.closed {
 		s.closed = true
 		s.gate.open--
@@ -92,9 +128,14 @@ func (s *socket) forget() {
 	}
 }
 
-func (s *socket) Close() error {
+// Close frees the socket's place in the limits too.
+func (s *Socket) Close() error {
 	s.gate.mu.Lock()
+	silent := !s.closed && !s.asked.Load()
 	s.forget()
 	s.gate.mu.Unlock()
+	if silent {
+		s.gate.refused("no_request")
+	}
 	return s.TCPConn.Close()
 }

@@ -39,7 +39,7 @@ func (c *Count[Key]) Take(key Key, most int) (release func(), ok bool) {
 
 // Rate limits how often each key does something. A key's record expires once it has earned all back.
 type Rate[Key comparable] struct {
-	every, span time.Duration
+	every time.Duration
 
 	mu sync.Mutex
 	// paidAt is when each key will be out of debt.
@@ -49,11 +49,14 @@ type Rate[Key comparable] struct {
 
 // NewRate allows perMinute, all of which may come at once.
 func NewRate[Key comparable](perMinute int) *Rate[Key] {
-	return &Rate[Key]{every: time.Minute / time.Duration(perMinute), span: time.Minute, paidAt: map[Key]time.Time{}}
+	return &Rate[Key]{every: time.Minute / time.Duration(perMinute), paidAt: map[Key]time.Time{}}
 }
 
 // Allow spends one of key's turns, if it has one.
-func (r *Rate[Key]) Allow(key Key) bool {
+func (r *Rate[Key]) Allow(key Key) bool { return r.spend(key, true) }
+
+// spend reports whether key has a turn, and takes it only if it is owed.
+func (r *Rate[Key]) spend(key Key, owed bool) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	now := time.Now()
@@ -62,8 +65,11 @@ func (r *Rate[Key]) Allow(key Key) bool {
 	if paidAt.Before(now) {
 		paidAt = now
 	}
-	if paidAt = paidAt.Add(r.every); paidAt.Sub(now) > r.span {
+	if paidAt = paidAt.Add(r.every); paidAt.Sub(now) > time.Minute {
 		return false
+	}
+	if !owed {
+		return true
 	}
 	if !known && len(r.paidAt) >= maxRecords {
 		// Forgetting any one favours a flood that has addresses to spare anyway. Refusing would shut out every newcomer.
@@ -74,15 +80,6 @@ func (r *Rate[Key]) Allow(key Key) bool {
 	}
 	r.paidAt[key] = paidAt
 	return true
-}
-
-// Refund gives back the turn that key has just spent.
-func (r *Rate[Key]) Refund(key Key) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if paidAt, known := r.paidAt[key]; known {
-		r.paidAt[key] = paidAt.Add(-r.every)
-	}
 }
 
 func (r *Rate[Key]) sweep(now time.Time) {

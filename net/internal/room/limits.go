@@ -8,6 +8,8 @@ import "time"
 const (
 	// HelloTimeout is the time allowed for a request's head, and then for the hello.
 	HelloTimeout = 10 * time.Second
+	// WorkTimeout is the time allowed for a proof of work.
+	WorkTimeout = 30 * time.Second
 	// IdleTimeout ends a connection on which nothing arrives, not even a pong.
 	IdleTimeout = 60 * time.Second
 	// StallTimeout ends a connection that has read nothing for so long.

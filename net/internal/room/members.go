@@ -94,6 +94,7 @@ func (r *Room) resume(token string, seat *Seat) *control.Problem {
 				m.seat.link.Close(control.Problemf(control.Reason_REASON_REPLACED, "another connection took over this seat"))
 			}
 			m.caller.Address = seat.caller.Address
+			seat.caller = m.caller
 			r.welcome(m, seat, true)
 			return nil
 		}

@@ -82,7 +82,7 @@ func (h *Hub) Expel(ctx context.Context, goodbye func(Person) *control.Problem) 
 
 func (m *member) isModerator() bool { return m.moderator.Load() != nil }
 
-// Caller returns who took the seat.
+// Caller returns who took the seat. One that was resumed has the account and guest that first took it.
 func (s *Seat) Caller() Caller { return s.caller }
 
 // Room returns the name of the seat's room.
