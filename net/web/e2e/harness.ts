@@ -16,7 +16,7 @@ import type { RoomPage } from "../src/shell/room.ts";
 /** Waits end on a condition. This only bounds them, and allows for software rendering on a busy machine. */
 const PATIENCE_MS = Number(process.env.E2E_PATIENCE_MS ?? 90_000);
 /** Software rendering takes all the CPU that it can get, so pages have few frames, of few pixels. */
-const FRAME_MS = 60;
+const FRAME_PAUSE_MS = 60;
 export const SMALL = { viewport: { width: 660, height: 500 }, deviceScaleFactor: 0.5 };
 export const PHONE = { viewport: { width: 390, height: 760 }, deviceScaleFactor: 0.5, isMobile: true, hasTouch: true };
 
@@ -96,14 +96,14 @@ export async function visit(
   test: Pick<TestContext, "after">,
   browser: Browser,
   url: string,
-  options: BrowserContextOptions = SMALL,
+  { framePauseMs = FRAME_PAUSE_MS, ...options }: BrowserContextOptions & { framePauseMs?: number } = SMALL,
 ) {
   const context = await browser.newContext({ locale: "en", reducedMotion: "reduce", ...options });
   context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   // tsx wraps named functions in __name, and those that are sent to a page take the call along.
   await page.addInitScript("globalThis.__name = (value) => value");
-  await page.addInitScript(`(${slowFrames})(${FRAME_MS})`);
+  if (framePauseMs > 0) await page.addInitScript(`(${slowFrames})(${framePauseMs})`);
   const errors: string[] = [];
   page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
   page.on(

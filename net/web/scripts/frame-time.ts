@@ -1,5 +1,6 @@
 // Reports the client's script time with 10,000 moving cells on the screen, from decoding to the last draw call.
-// The GPU's own time is not counted, so software rendering gives fair figures, apart from the cores that it takes.
+// Every shape is uploaded, but only the first is rasterised: a GPU's time is no script time, and in software it would
+// take every core.
 import assert from "node:assert/strict";
 import { launchBrowser, serve, settings, until, visit } from "../e2e/harness.ts";
 
@@ -9,12 +10,13 @@ const FRAMES = 300;
 
 /** Each bot bursts into about 50 cells that never merge, and nobody can eat. The whole map is in view. */
 const CROWD = {
-  BOTS: 220,
+  BOTS: 215,
   BOT_SPAWN_SIZE: 700,
   PLAYER_AUTOSPLIT_SIZE: 100,
   PLAYER_MERGE_TIME: 1000,
   PLAYER_MIN_EJECT_SIZE: 1000,
-  PLAYER_VIEW_MIN: 20_000,
+  PLAYER_VIEW_MIN: 40_000,
+  PLAYER_SAFE_SPAWN_RADIUS: 0,
   EAT_MULT: 10,
   VIRUS_COUNT: 0,
   PELLET_COUNT: 0,
@@ -28,12 +30,16 @@ try {
   const browser = await launchBrowser();
   run.after(() => browser.close());
   const { url } = await serve(run, "--mode", "ffa", ...settings(CROWD));
-  // Few device pixels spare the software rasteriser. What is drawn depends on CSS pixels alone.
-  const screen = { viewport: { width: 1920, height: 1080 }, deviceScaleFactor: 0.2 };
+  // Few device pixels spare the software compositor. What is drawn depends on CSS pixels alone.
+  const screen = { viewport: { width: 1920, height: 1080 }, deviceScaleFactor: 0.2, framePauseMs: 0 };
   const page = await visit(run, browser, `${url}#room=ffa`, screen);
   await page.locator(".card").waitFor();
   await page.evaluate(() => {
-    morula.painter.camera.magnification = 0;
+    const gl = morula.painter.canvas.getContext("webgl2") as WebGL2RenderingContext;
+    const draw = gl.drawArraysInstanced.bind(gl);
+    gl.drawArraysInstanced = (mode, first, count) => draw(mode, first, count, 1);
+    // The camera stays on the whole map, whoever leads.
+    Object.assign(morula.painter.camera, { x: 0, y: 0, zoom: 0.05, follow() {}, zoomTo() {} });
     document.querySelector(".centre")?.remove();
   });
   await until("the crowd is there", () =>

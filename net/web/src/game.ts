@@ -56,6 +56,8 @@ export interface Stage {
   option(name: string): boolean;
   /** Returns a skin's picture once it has loaded. */
   skin(name: string): Picture | undefined;
+  /** Sends one of the game's actions, as a key would. During `start`, and in a replay, it does nothing. */
+  press(action: number, arg: number): void;
   /** Shows a line of plain text for a few seconds. */
   toast(text: string): void;
 }

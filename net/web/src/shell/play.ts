@@ -23,6 +23,7 @@ export class Play {
     const { signal } = this.closing;
     const screen = new GameScreen(app, game, session);
     this.screen = screen;
+    screen.press = (action, arg) => session.press(action, arg);
     chat.colorOf = screen.playerColor;
     this.sharedKeys = {
       chat() {

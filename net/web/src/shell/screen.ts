@@ -26,6 +26,8 @@ export class GameScreen {
   readonly view: View;
   /** Called before each frame, to read the controls. */
   capture: (() => void) | undefined;
+  /** If set, a game's own presses go to it. */
+  press: ((action: number, arg: number) => void) | undefined;
   /** If set, a click on the leaderboard calls it. */
   watch: ((player: number) => void) | undefined;
   /** Called right after each frame is drawn, which is the only time that the canvas can be copied. */
@@ -59,6 +61,7 @@ export class GameScreen {
       t: game.t,
       option: (name) => preferences.flag(`${game.name}.${name}`, game.options?.[name]),
       skin: (name) => app.skins.picture(name),
+      press: (action, arg) => this.press?.(action, arg),
       toast: (text) => app.toast(text),
     });
     mirror.use(this.view.rules);

@@ -1,8 +1,8 @@
 import { colorOf, formatDuration, type Game, type Status } from "morula";
+import { Popups } from "../../arcade/popups.ts";
 import { COVER, TRAP_COLOR } from "./art.ts";
 import { catalogues } from "./messages.ts";
 import { rulesFor } from "./motion.ts";
-import { Popups } from "./popups.ts";
 import { Effect, LIVES, Own } from "./protocol.ts";
 import { Scene } from "./scene.ts";
 
