@@ -28,6 +28,7 @@ type commandLine struct {
 	LogFormat string     `default:"text" enum:"text,json" help:"The form of logs: ${enum}."`
 
 	Serve  serveCommand  `cmd:"" help:"Serve the browser client and the games."`
+	Ctl    ctlCommand    `cmd:"" help:"Run a command on a running server."`
 	Check  checkCommand  `cmd:"" help:"Print a config's rooms as JSON, with every setting resolved."`
 	Sim    simCommand    `cmd:"" help:"Run a scenario and print one JSON line a tick."`
 	Bench  benchCommand  `cmd:"" help:"Time workloads."`
