@@ -17,6 +17,9 @@ export interface Hello {
   create?: { like: string; title: string; private: boolean };
   waitingRoom?: Empty;
   resume?: string;
+  guest?: string;
+  seatTicket?: string;
+  region?: string;
 }
 
 export type ClientMessage =
@@ -40,6 +43,8 @@ export interface ServerMessage {
   settings?: Settings;
   refusal?: Problem;
   goodbye?: Problem;
+  placement?: { url: string; seatTicket: string };
+  saved?: { score: number; failed: boolean };
 }
 
 export type Settings = Record<string, number | boolean | string>;
@@ -54,6 +59,7 @@ export interface Welcome {
   world?: World;
   lobby?: Lobby;
   resumed: boolean;
+  guest?: string;
 }
 
 export interface World {
@@ -117,6 +123,7 @@ export interface RoomInfo {
   private: boolean;
   client: string;
   permanent: boolean;
+  region?: string;
 }
 
 export interface Problem {

@@ -2,6 +2,7 @@ import type { Painter } from "../draw/painter.ts";
 import { THEMES } from "../draw/themes.ts";
 import type { Game } from "../game.ts";
 import type { Hello, Profile, RoomInfo } from "../netcode/index.ts";
+import { Guest } from "../records/guest.ts";
 import { catalogues } from "../text/catalogues.ts";
 import { chooseLanguage, type Translate, translator } from "../text/translate.ts";
 import { Backdrop } from "./backdrop.ts";
@@ -35,6 +36,7 @@ export interface Routes {
 /** What every page shares. */
 export class App {
   readonly preferences = new Preferences(() => localStorage);
+  readonly guest = new Guest(() => localStorage);
   readonly skins = new Skins();
   readonly t = translator(() => this.language, catalogues);
   readonly backdrop = new Backdrop(this);

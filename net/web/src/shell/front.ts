@@ -1,5 +1,7 @@
 import type { Picture } from "../draw/picture.ts";
+import { foldRooms, RegionMenu } from "../fleet/rooms.ts";
 import type { Directory, RoomInfo } from "../netcode/index.ts";
+import { LeaderboardPage } from "../records/page.ts";
 import { chooseReplay } from "../replay/page.ts";
 import { LANGUAGES } from "../text/translate.ts";
 import { type App, type LoadedGame, type Page, roomTitle } from "./app.ts";
@@ -19,6 +21,7 @@ export class FrontPage implements Page {
   /** The changing part of each game's card, by name. */
   private readonly details = new Map<string, HTMLElement>();
   private readonly games = new Map<string, LoadedGame>();
+  private readonly regions: RegionMenu;
   private timer = 0;
   private closed = false;
 
@@ -29,13 +32,16 @@ export class FrontPage implements Page {
       app.routes.join({}, true);
     };
     const options = iconButton("options", t("options"), () => openOptions(app, [...this.games.values()]));
+    this.regions = new RegionMenu(app);
     this.element = el(
       "main.front",
       {},
       el(
         "nav",
         {},
+        this.regions.element,
         languageMenu(app),
+        iconButton("trophy", t("leaderboards"), () => app.show(() => new LeaderboardPage(app))),
         iconButton("replay", t("openReplay"), () => chooseReplay(app)),
         options,
       ),
@@ -71,13 +77,14 @@ export class FrontPage implements Page {
     // A game whose client fails to load is left off, and the others are still offered.
     await Promise.all(games.map((info) => load(info).catch(console.error)));
 
+    this.regions.update(rooms);
     const count = games.reduce((sum, info) => sum + info.players, 0);
     this.online.className = "online";
     refill(this.online, app.t("online", { count: app.formatNumber(count) }));
     for (const info of games) {
       const game = this.games.get(info.name);
       if (!game) continue;
-      const open = info.match ? [] : rooms.filter((room) => room.game === info.name);
+      const open = info.match ? [] : foldRooms(rooms).filter((room) => room.game === info.name);
       const quick = () => app.routes.join({ quickMatch: info.name }, true);
       refill(
         this.details.get(info.name) ?? this.addCard(game),

@@ -1,3 +1,4 @@
+import { Line } from "../fleet/line.ts";
 import { ChatBox } from "../hud/chat.ts";
 import { type Hello, type Problem, type ServerMessage, Session, type Welcome } from "../netcode/index.ts";
 import type { App, LoadedGame, Page } from "./app.ts";
@@ -24,10 +25,11 @@ export class RoomPage implements Page {
     private readonly app: App,
     private readonly hello: Hello,
     private spawnOnEntry: boolean,
+    private readonly line = new Line(() => ({ guest: app.guest.token, region: app.preferences.text("region") })),
   ) {
     const url = new URL("ws", location.href);
     url.protocol = url.protocol.replace("http", "ws");
-    this.session = new Session({ url: url.href, hello: { ...hello, profile: app.profile } });
+    this.session = new Session({ url: url.href, connect: line.connect, hello: { ...hello, profile: app.profile } });
     this.session.mirror.onMessage.add((message) => this.onMessage(message));
     this.session.onStatus.add(() => this.onConnection());
     this.chat = new ChatBox(app.t, (text) => this.session.send({ chat: text }));
@@ -38,6 +40,7 @@ export class RoomPage implements Page {
 
   close(): void {
     this.closed = true;
+    this.line.cancel();
     removeEventListener("pagehide", this.leave);
     this.closeWorld();
     this.lobbyPanel?.close();
@@ -52,8 +55,16 @@ export class RoomPage implements Page {
     this.banner.hidden = session.status === "open" || session.status === "closed";
     this.banner.textContent = app.t(session.status === "resuming" ? "reconnecting" : "connecting");
     if (session.status !== "closed") return;
+    const rejoin = () => app.show(() => new RoomPage(app, this.helloAgain(), this.spawnOnEntry, this.line));
     if (session.problem?.reason === "REASON_RETURNED") app.routes.join({ waitingRoom: {} });
-    else this.fail(app.t("disconnected"), this.explain(session.problem));
+    else if (!this.line.tryElsewhere(session.problem, rejoin))
+      this.fail(app.t("disconnected"), this.explain(session.problem));
+    else if (session.mirror.welcome) app.toast(app.t("movingServer"));
+    else this.banner.hidden = false;
+  }
+
+  private helloAgain(): Hello {
+    return (this.session.mirror.welcome && helloFor(location.hash)) || this.hello;
   }
 
   private explain(problem: Problem | undefined): string {
@@ -64,25 +75,31 @@ export class RoomPage implements Page {
 
   private fail(title: string, text: string): void {
     const { app } = this;
-    const hello = (this.session.mirror.welcome && helloFor(location.hash)) || this.hello;
+    const hello = this.helloAgain();
     const retry = button("primary", () => app.routes.join(hello), app.t("tryAgain"));
     const home = button("", () => app.routes.home(), app.t("home"));
     app.show(() => ({ element: notice(title, text, retry, home) }));
   }
 
-  private onMessage({ welcome, world, lobby, chat, directory, refusal }: ServerMessage): void {
+  private onMessage({ welcome, world, lobby, chat, directory, refusal, saved }: ServerMessage): void {
     if (this.closed) return;
     if (welcome) this.onWelcome(welcome);
     this.element.classList.toggle("chat-off", this.session.mirror.settings.CHAT_ENABLED === false);
     if (chat) this.chat.add(chat);
     if (directory) this.waitingRoom?.update(directory);
     if (refusal) this.app.toast(this.explain(refusal));
+    if (saved)
+      this.app.toast(
+        this.app.t(saved.failed ? "scoreNotSaved" : "scoreSaved", { score: this.app.formatNumber(saved.score) }),
+      );
     if (welcome?.world || world) this.closeWorld();
     if (welcome || world || lobby) this.arrange();
   }
 
-  private onWelcome({ room, history }: Welcome): void {
+  private onWelcome({ room, history, guest }: Welcome): void {
     const { app } = this;
+    if (guest) app.guest.token = guest;
+    this.line.onSeated();
     this.chat.reset(history);
     if (this.hello.waitingRoom) {
       setAddress(WAITING_ROOM);

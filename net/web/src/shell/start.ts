@@ -1,4 +1,5 @@
 import { Painter } from "../draw/painter.ts";
+import { LEADERBOARD, LeaderboardPage } from "../records/page.ts";
 import { acceptReplays } from "../replay/page.ts";
 import { catalogues } from "../text/catalogues.ts";
 import { chooseLanguage, translator } from "../text/translate.ts";
@@ -34,6 +35,7 @@ export function startApp(): App | undefined {
   const followAddress = () => {
     const hello = helloFor(location.hash);
     if (hello) app.routes.join(hello);
+    else if (location.hash === LEADERBOARD) app.show(() => new LeaderboardPage(app));
     else app.routes.home();
   };
   addEventListener("hashchange", followAddress);

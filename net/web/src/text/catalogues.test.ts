@@ -41,7 +41,7 @@ const prefixed = (prefix: string, names: object = {}) => Object.keys(names).map(
 
 test("the shared client has every message in every language", () => {
   assertTranslated(shared);
-  const used = ["shell", "hud", "input"].flatMap(keysUsedIn);
+  const used = ["shell", "fleet", "hud", "input"].flatMap(keysUsedIn);
   assert(used.includes("playAgain") && used.includes("net.ping"), "the search for keys is broken");
   const made = [prefixed("key", SHARED_KEYS), prefixed("option", SHARED_OPTIONS), prefixed("theme", THEMES)].flat();
   const askedOfGames = { title: "", tagline: "" };
@@ -52,6 +52,12 @@ test("replays have every message in every language", async () => {
   const { catalogues } = await import("../replay/messages.ts");
   assertTranslated(catalogues);
   assertPresent(keysUsedIn("replay"), catalogues.en, shared.en);
+});
+
+test("leaderboards have every message in every language", async () => {
+  const { catalogues } = await import("../records/messages.ts");
+  assertTranslated(catalogues);
+  assertPresent(keysUsedIn("records"), catalogues.en, shared.en);
 });
 
 for (const name of readdirSync(new URL("games", SOURCE))) {
