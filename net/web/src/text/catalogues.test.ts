@@ -57,7 +57,7 @@ test("replays have every message in every language", async () => {
 test("leaderboards have every message in every language", async () => {
   const { catalogues } = await import("../records/messages.ts");
   assertTranslated(catalogues);
-  assertPresent(keysUsedIn("records"), catalogues.en, shared.en);
+  assertPresent(keysUsedIn("records"), catalogues.en, shared.en, { title: "asked of games" });
 });
 
 for (const name of readdirSync(new URL("games", SOURCE))) {
