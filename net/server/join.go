@@ -96,7 +96,7 @@ func (t *tickets) check(v *visitor, pass string, l *link) *control.Problem {
 		refusal.Text = fmt.Sprintf("the pass is no good: %.150s", err)
 	}
 	switch {
-	case t.workBits > 0 && l.dialect != nil:
+	case t.workBits > 0 && l.dialect.Load() != nil:
 		return control.Problemf(control.Reason_REASON_TICKET, "this server asks for proof of work, which only its own client gives")
 	case t.workBits > 0:
 		return askForWork(l, ticket.NewChallenge(t.workBits))

@@ -18,7 +18,7 @@ type link struct {
 	conn   *ws.Conn
 	peer   *udp.Peer // Nil unless the client plays over UDP.
 	// dialect is nil unless the client speaks an Ogar server's protocol.
-	dialect *dialect
+	dialect atomic.Pointer[dialect]
 	// text says that the hello came as JSON.
 	text       atomic.Bool
 	maxBacklog atomic.Int64
@@ -50,7 +50,7 @@ func (l *link) Tell(message *room.Message) {
 
 // Poll reads the client's inputs on the room's goroutine, but leaves a pong to be timed as it arrives.
 func (l *link) Poll() {
-	if l.dialect == nil && !l.pings.awaited.Load() {
+	if l.dialect.Load() == nil && !l.pings.awaited.Load() {
 		l.conn.Poll(isQuick)
 	}
 }
@@ -68,8 +68,8 @@ func (l *link) Show(u *room.Update) {
 	}
 	l.server.traffic.updates.Inc()
 	out := l.gather()
-	if l.dialect != nil {
-		l.dialect.show(out, u)
+	if d := l.dialect.Load(); d != nil {
+		d.show(out, u)
 		return
 	}
 	l.addState(out, u)
@@ -92,7 +92,7 @@ func (l *link) Flush(now time.Time) {
 	out := l.gather()
 	if !behind {
 		l.behindSince, l.backlog = now, 0
-		if stamp, due := l.pings.next(now); due && l.dialect == nil {
+		if stamp, due := l.pings.next(now); due && l.dialect.Load() == nil {
 			l.conn.Listen()
 			out.addScratch(wire.AppendPing(out.scratch, stamp))
 		}
@@ -114,8 +114,8 @@ func (l *link) gather() *outgoing {
 		l.out = l.server.batches.get()
 	}
 	for _, message := range l.told {
-		if l.dialect != nil {
-			l.dialect.tell(l.out, message.Body)
+		if d := l.dialect.Load(); d != nil {
+			d.tell(l.out, message.Body)
 		} else if payload, err := message.Encoded(l.form()); err != nil {
 			l.server.log.Error("a control message could not be encoded", "error", err)
 		} else {
@@ -131,8 +131,8 @@ func (l *link) Close(goodbye *control.Problem) {
 	if !l.goodbye.CompareAndSwap(nil, goodbye) {
 		return
 	}
-	if l.dialect != nil {
-		l.dialect.farewell(l.conn, goodbye)
+	if d := l.dialect.Load(); d != nil {
+		d.farewell(l.conn, goodbye)
 	} else if payload, err := l.form().Marshal(&control.ServerMessage{Body: &control.ServerMessage_Goodbye{Goodbye: goodbye}}); err == nil {
 		_ = l.conn.Send(ws.Message{Text: l.text.Load(), Data: payload}) // The close frame has the reason too.
 	}

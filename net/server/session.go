@@ -99,7 +99,7 @@ func (s *Server) greet(l *link, v *visitor) (*room.Seat, error) {
 	if err != nil {
 		return nil, err
 	}
-	hello, problem := s.peerHello(l, first, v.dial)
+	hello, problem := s.peerHello(l, first, v)
 	if hello == nil && problem == nil {
 		hello, problem = s.ownHello(l, first, v.dial)
 	}
@@ -107,7 +107,7 @@ func (s *Server) greet(l *link, v *visitor) (*room.Seat, error) {
 	if problem == nil {
 		seat, problem = s.join(v, hello, l)
 	}
-	if l.dialect != nil && problem.GetReason() == control.Reason_REASON_BAD_TOKEN { // Such a client only hints at its old seat.
+	if l.dialect.Load() != nil && problem.GetReason() == control.Reason_REASON_BAD_TOKEN { // Such a client only hints at its old seat.
 		hello.Destination = &control.Hello_Room{Room: v.dial.room}
 		seat, problem = s.join(v, hello, l)
 	}
@@ -143,8 +143,8 @@ func (s *session) receive(message ws.Message) bool {
 }
 
 func (s *session) handle(message ws.Message, now time.Time) *control.Problem {
-	if s.link.dialect != nil {
-		return s.handlePeer(message, now)
+	if d := s.link.dialect.Load(); d != nil {
+		return s.handlePeer(d, message, now)
 	}
 	op, form := wire.OpOf(message.Data), control.Binary
 	if message.Text {

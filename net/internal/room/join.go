@@ -18,6 +18,8 @@ type Caller struct {
 	Account string
 	// Guest is the id in the client's guest token.
 	Guest string
+	// OnlyIfAway keeps a resume from taking the seat of a connection that is still open.
+	OnlyIfAway bool
 }
 
 // applicant is a client that wants a seat.
@@ -160,6 +162,14 @@ func (h *Hub) openCopy(like *plan, id identity) (*Room, *control.Problem) {
 		id.name, id.title = like.Name+"~"+strings.ToLower(rand.Text()), cmp.Or(id.title, like.Name)
 	}
 	return h.open(like, id), nil
+}
+
+// Original returns the name of the operator's room that a room's name, or a seat's token, goes back to.
+func Original(name string) string {
+	if end := strings.IndexAny(name, "~"+tokenMark); end >= 0 {
+		return name[:end]
+	}
+	return name
 }
 
 func (r *Room) isOwnedWorld() bool { return r.owned && r.lobby == nil }

@@ -89,7 +89,7 @@ func (r *Room) freeHeldSeat() bool {
 
 func (r *Room) resume(token string, seat *Seat) *control.Problem {
 	for _, m := range r.members {
-		if subtle.ConstantTimeCompare([]byte(m.token), []byte(token)) == 1 {
+		if subtle.ConstantTimeCompare([]byte(m.token), []byte(token)) == 1 && (m.seat == nil || !seat.caller.OnlyIfAway) {
 			if m.seat != nil {
 				m.seat.link.Close(control.Problemf(control.Reason_REASON_REPLACED, "another connection took over this seat"))
 			}
