@@ -33,6 +33,7 @@ type commandLine struct {
 	Sim    simCommand    `cmd:"" help:"Run a scenario and print one JSON line a tick."`
 	Bench  benchCommand  `cmd:"" help:"Time workloads."`
 	Load   loadCommand   `cmd:"" help:"Play on a server as a crowd of browsers would."`
+	Play   playCommand   `cmd:"" help:"Play asteroids over UDP in a terminal."`
 	Replay replayCommand `cmd:"" help:"Describe and verify an input log or a GIF replay."`
 }
 
