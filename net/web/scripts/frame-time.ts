@@ -81,13 +81,18 @@ try {
     WARM_UP_FRAMES + FRAMES,
   );
 
+  const warm = (values: number[]) => values.slice((values.length * WARM_UP_FRAMES) / (WARM_UP_FRAMES + FRAMES));
   const percentile = (values: number[], part: number) => {
-    const warm = values.slice((values.length * WARM_UP_FRAMES) / (WARM_UP_FRAMES + FRAMES)).sort((a, b) => a - b);
-    return warm[Math.floor(warm.length * part)];
+    const sorted = warm(values).sort((a, b) => a - b);
+    return sorted[Math.floor(sorted.length * part)];
   };
   const cells = percentile(samples.cells, 0.5);
   assert(cells >= CELLS, `only ${cells} cells were on the screen`);
   console.log(`${cells} cells on the screen, ${percentile(samples.shapes, 0.5)} shapes, ${FRAMES} frames`);
+  const warmSum = (values: number[]) => warm(values).reduce((total, ms) => total + ms, 0);
+  const meanMs = (warmSum(samples.updateMs) + warmSum(samples.frameMs)) / FRAMES;
+  const perFrame = (samples.updateMs.length / samples.frameMs.length).toFixed(2);
+  console.log(`Script time a frame: ${meanMs.toFixed(1)} ms on average, with ${perFrame} updates a frame`);
   const row = (...parts: number[][]) => {
     const sum = (part: number) => Number(parts.reduce((total, ms) => total + percentile(ms, part), 0).toFixed(1));
     return { "median ms": sum(0.5), "95th percentile ms": sum(0.95) };

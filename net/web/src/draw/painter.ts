@@ -88,7 +88,7 @@ export class Painter {
     if (this.sees(x, y, radius)) this.add(Shape.circle, x, y, radius, radius, 0, rim * this.scale, color);
   }
 
-  /** Draws a lit disc whose edge ripples by a fifth of its rim. The phase, in radians, moves the ripple on. */
+  /** Draws a lit disc whose edge ripples within its rim. The phase, in radians, moves the ripple on. */
   jelly(x: number, y: number, radius: number, color: Color, rim: number, phase: number): void {
     if (!this.sees(x, y, radius)) return;
     this.add(Shape.jelly, x, y, radius, radius, phase % (2 * Math.PI), rim * this.scale, color);

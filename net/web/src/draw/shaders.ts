@@ -59,7 +59,7 @@ void main() {
   } else if (kind == ${Shape.jelly}) {
     if (depth > -1. && depth < 2. * detail + 1.) {
       float around = atan(at.y, at.x + 1e-6);
-      depth -= detail * (2. + sin(7. * around + phase) + sin(11. * around - 2. * phase)) / 20.;
+      depth -= min(detail, radius * .045) * (2. + sin(7. * around + phase) + sin(11. * around - 2. * phase)) / 20.;
     }
     pixel = body(depth, detail);
   } else if (kind == ${Shape.ring}) {

@@ -60,6 +60,12 @@ test("leaderboards have every message in every language", async () => {
   assertPresent(keysUsedIn("records"), catalogues.en, shared.en, { title: "asked of games" });
 });
 
+test("the admin page has every message in every language", async () => {
+  const { catalogues } = await import("../admin/messages.ts");
+  assertTranslated(catalogues);
+  assertPresent(keysUsedIn("admin"), catalogues.en);
+});
+
 for (const name of readdirSync(new URL("games", SOURCE))) {
   test(`${name} has every message in every language`, async () => {
     const game: Game = (await import(`../games/${name}/game.ts`)).default;
@@ -77,7 +83,7 @@ test("the first known language wins, whatever its region", () => {
 test("a gap is filled from English, and a value is never read as a placeholder", () => {
   const t = translator(() => "de", { en: { hit: "{a} hit {b}", no: "No" }, de: { no: "Nein" } });
   assert.deepEqual(
-    [t("no"), t("hit", { a: "{b} $&", b: "Bob" }), t("toString")],
-    ["Nein", "{b} $& hit Bob", "toString"],
+    [t("no"), t("hit", { a: "{b} $&", b: "Bob" }), t("toString"), t("hit", { a: 1, b: 50000 })],
+    ["Nein", "{b} $& hit Bob", "toString", "1 hit 50.000"],
   );
 });

@@ -4,7 +4,7 @@ export type Catalogue = Record<string, string>;
 /** Catalogues by language code. */
 export type Catalogues = { en: Catalogue } & Record<string, Catalogue>;
 
-/** Returns a message as plain text, or its key if there is none. */
+/** Returns a message as plain text, or its key if there is none. Numbers are written in the player's language. */
 export type Translate = (key: string, values?: Record<string, string | number>) => string;
 
 /** The shared client's languages, each by its own name. All but English are model-translated. */
@@ -28,7 +28,8 @@ export function translator(language: () => string, ...sources: Catalogues[]): Tr
     const catalogue = sources
       .flatMap((source) => [source[language()], source.en])
       .find((candidate) => candidate && Object.hasOwn(candidate, key));
-    return (catalogue?.[key] ?? key).replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
+    const fill = (whole: string, name: string) => (values[name] ?? whole).toLocaleString(language());
+    return (catalogue?.[key] ?? key).replace(/\{(\w+)\}/g, fill);
   };
 }
 

@@ -19,6 +19,8 @@ import { bannerOf } from "./rounds.ts";
 
 /** The server shows a wide view. The camera starts this much closer, and the wheel can draw it back. */
 const CLOSENESS = 1.9;
+/** In a mode with a narrow view it starts no closer than this, so that the reach of a split is on the screen. */
+const LEAST_REACH = 1250;
 const CAMERA_LAG_MS = 70;
 /** The walls close in a step with each state, and are drawn gliding. */
 const BORDER_LAG_MS = 80;
@@ -98,7 +100,8 @@ export class CellsView implements View {
     const { camera } = this.stage.painter;
     camera.follow(frame.cameraX, frame.cameraY, dtMs, CAMERA_LAG_MS);
     const filling = Math.max(camera.width / frame.halfWidth, camera.height / frame.halfHeight) / 2;
-    camera.zoomTo(Math.min(filling * Math.max(CLOSENESS * camera.magnification, 1), this.zoomToFit(frame)), dtMs);
+    const usual = Math.min(filling * CLOSENESS, Math.max(camera.width, camera.height) / 2 / LEAST_REACH);
+    camera.zoomTo(Math.min(Math.max(usual * camera.magnification, filling), this.zoomToFit(frame)), dtMs);
     const border = this.own.border ?? 1;
     this.border = Math.max(border, this.border + (border - this.border) * ease(dtMs, BORDER_LAG_MS));
     this.palette.update(nowMs);
