@@ -1,5 +1,10 @@
 package asm
 
+import (
+	"math"
+	"math/bits"
+)
+
 const fewSieves, manySieves = 4, 64
 
 // Pair holds an index into each of two lists.
@@ -30,13 +35,8 @@ func cover(pairs []Pair, ax, ay, ar, bx, by, br []float32, ratio, depth float32,
 	case cgo:
 		return coverC(&pairs[0], len(pairs), &ax[0], &ay[0], &ar[0], na, &bx[0], &by[0], &br[0], nb, ratio, depth, later)
 	}
-	if na >= 8 && nb <= manySieves*sieveSize && depth >= 0 && noneNegative(br[:nb]) {
-		as, bs := Circles{X: ax, Y: ay[:na], R: ar[:na]}, Circles{X: bx, Y: by[:nb], R: br[:nb]}
-		// Clearing more sieves than needed would take longer than a small call does.
-		if nb <= fewSieves*sieveSize {
-			return coverSieved(pairs, make([]sieve, fewSieves), &as, &bs, ratio, depth, later)
-		}
-		return coverSieved(pairs, make([]sieve, manySieves), &as, &bs, ratio, depth, later)
+	if na >= 8 && nb <= manySieves*sieveSize && depth >= 0 {
+		return coverMany(pairs, &Circles{X: ax, Y: ay[:na], R: ar[:na]}, &Circles{X: bx, Y: by[:nb], R: br[:nb]}, ratio, depth, later)
 	}
 	found := 0
 	by, br = by[:nb], br[:nb]
@@ -58,35 +58,47 @@ func covers(dx, dy, ra, rb, ratio, depth float32) bool {
 	return within(dx, dy, reach) && reach > 0 && ra > rb*ratio
 }
 
-func noneNegative(values []float32) bool {
-	for _, v := range values {
-		if v < 0 {
-			return false
-		}
+// coverMany finds room for the sieves. Clearing the most would take longer than a small call does.
+// It stays out of line, so that the other back ends do not carry its frame.
+//
+//go:noinline
+func coverMany(pairs []Pair, as, bs *Circles, ratio, depth float32, later int) int {
+	if len(bs.X) <= fewSieves*sieveSize {
+		var sieves [fewSieves]sieve
+		return coverSieved(pairs, sieves[:], as, bs, ratio, depth, later)
 	}
-	return true
+	var sieves [manySieves]sieve
+	return coverSieved(pairs, sieves[:], as, bs, ratio, depth, later)
 }
 
-// coverSieved relies on no reach being above ra.
+// coverSieved relies on no reach being above ra less the smallest radius in b times depth.
 func coverSieved(pairs []Pair, sieves []sieve, as, bs *Circles, ratio, depth float32, later int) (found int) {
-	nb, step := len(bs.X), typicalSize(as.R)/2
-	for from := 0; from < nb; from += sieveSize {
-		to := min(from+sieveSize, nb)
-		sieves[from/sieveSize].fill(bs.X[from:to], bs.Y[from:to], step)
+	nb, scale := uint(len(bs.X)), scale(4/typicalSize(as.R))
+	sieves = sieves[:(nb+sieveSize-1)/sieveSize]
+	for i := range sieves {
+		from, to := uint(i)*sieveSize, min(uint(i+1)*sieveSize, nb)
+		sieves[i].fill(bs.X[from:to], bs.Y[from:to], scale)
 	}
+	smallest := float32(math.MaxFloat32)
+	for _, r := range bs.R {
+		smallest = lesser(r, smallest)
+	}
+	ax, ay, shortfall := as.X[:len(as.R)], as.Y[:len(as.R)], float32(smallest*depth)
 	for a, ra := range as.R {
-		x, y, from := as.X[a], as.Y[a], uint((a+1)*later)
-		wanted := ^uint64(0) << (from % sieveSize)
-		for first := int(from &^ (sieveSize - 1)); first < nb; first += sieveSize {
-			for near := sieves[uint(first)/sieveSize].near(x, y, ra) & wanted & firstBits(nb-first); near != 0; near &= near - 1 {
-				if b := first + lowestBit(near); covers(bs.X[b]-x, bs.Y[b]-y, ra, bs.R[b], ratio, depth) {
+		x, y, from := ax[a], ay[a], uint((a+1)*later)
+		across, down := scale.window(x, ra-shortfall), scale.window(y, ra-shortfall)
+		wanted := uint64(allPoints) << (from % sieveSize)
+		for i := from / sieveSize; i < uint(len(sieves)); i++ {
+			for near := sieves[i].near(across, down) & wanted; near != 0; near &= near - 1 {
+				b := i*sieveSize + uint(bits.TrailingZeros64(near))
+				if covers(bs.X[b]-x, bs.Y[b]-y, ra, bs.R[b], ratio, depth) {
 					pairs[found] = Pair{int32(a), int32(b)}
 					if found++; found == len(pairs) {
 						return found
 					}
 				}
 			}
-			wanted = ^uint64(0)
+			wanted = allPoints
 		}
 	}
 	return found

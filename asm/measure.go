@@ -13,19 +13,27 @@ func Bounds(x, y, r []float32) Box {
 	case cgo:
 		boundsC(&box, &x[0], &y[0], &r[0], n)
 	default:
-		box.MinX, box.MaxX = extent(x, r, box.MinX, box.MaxX)
-		box.MinY, box.MaxY = extent(y[:n], r, box.MinY, box.MaxY)
+		box = boundsGo(box, x, y, r)
 	}
 	// Adding 0 turns -0 into 0, so the order of the comparisons cannot show.
 	return Box{box.MinX + 0, box.MinY + 0, box.MaxX + 0, box.MaxY + 0}
 }
 
-func extent(places, r []float32, low, high float32) (float32, float32) {
-	r = r[:len(places)]
-	for i, at := range places {
-		low, high = lesser(at-r[i], low), greater(at+r[i], high)
+func boundsGo(box Box, x, y, r []float32) Box {
+	y, r = y[:len(x)], r[:len(x)]
+	// The built-in min takes no branch, and is quicker than max. But it keeps a NaN.
+	left, top, minusRight, minusBottom := box.MinX, box.MinY, -box.MaxX, -box.MaxY
+	for i := range x {
+		left, top = min(left, x[i]-r[i]), min(top, y[i]-r[i])
+		minusRight, minusBottom = min(minusRight, -x[i]-r[i]), min(minusBottom, -y[i]-r[i])
 	}
-	return low, high
+	if sum := left + top + minusRight + minusBottom; sum == sum {
+		return Box{left, top, -minusRight, -minusBottom}
+	}
+	for i := range x {
+		box = box.Union(BoxAround(x[i], y[i], r[i], r[i]))
+	}
+	return box
 }
 
 // Weigh returns the sums of r², x×r² and y×r²: the circles' weight and moments.

@@ -1,92 +1,83 @@
 package asm
 
-import "math/bits"
-
 const (
 	// sieveSize is how many points a sieve holds, one to a bit.
 	sieveSize = 64
-	stepBits  = 5
+	allPoints = 1<<sieveSize - 1
+	stepBits  = 6
 	steps     = 1 << stepBits
 )
 
 // A sieve gives the Go twins a vector unit of sorts: four words rule out most of 64 points
 // at once. It sees places in coarse steps that wrap around, so what it lets through is then tested exactly.
 type sieve struct {
-	perUnit float32
-	x, y    axis
+	points uint64
+	x, y   axis
 }
 
-type axis struct {
-	// below[s] has a bit for each point whose step is below s. Only differences
-	// between entries are used, so a point's bit may be inverted in all of them.
-	below [steps]uint64
-	step  [sieveSize]uint8
+// fill notes up to sieveSize points in an empty sieve.
+func (s *sieve) fill(x, y []float32, scale scale) {
+	s.points = firstPoints(uint(len(x)))
+	s.x.fill(x, scale)
+	s.y.fill(y, scale)
 }
 
-// fill notes up to sieveSize points in an empty sieve, in steps of this length.
-func (s *sieve) fill(x, y []float32, step float32) {
-	s.perUnit = 1 / step
-	s.x.fill(x, s.perUnit)
-	s.y.fill(y, s.perUnit)
+// near returns the points that may be in both windows.
+func (s *sieve) near(across, down window) uint64 {
+	return s.x.within(across) & s.y.within(down) & s.points
 }
 
-func (a *axis) fill(places []float32, perUnit float32) {
+// An axis has, for each step, a bit for each point below it. Only differences
+// between entries are used, so a point's bit may be inverted in all of them.
+type axis [steps]uint64
+
+// A scale is the number of steps to a unit of length.
+type scale float32
+
+// step keeps the order of places, as rounding does, so it cannot put a point outside a window.
+func (s scale) step(at float32) uint64 { return uint64(int64(at * float32(s))) }
+
+func (a *axis) fill(places []float32, s scale) {
 	bit := uint64(1)
-	for i, at := range places {
-		step := uint8(int64(at * perUnit))
-		a.step[i%sieveSize] = step
-		a.below[(step+1)%steps] |= bit
+	for _, at := range places {
+		a[s.step(at)%steps] |= bit
 		bit <<= 1
 	}
-	var sum uint64
-	for s := range a.below {
-		sum |= a.below[s]
-		a.below[s] = sum
+	var below uint64
+	for i := 0; i < steps-3; i += 4 {
+		first := below | a[i]
+		second := first | a[i+1]
+		third := second | a[i+2]
+		a[i], a[i+1], a[i+2], a[i+3], below = below, first, second, third, third|a[i+3]
 	}
 }
 
-// move notes a point's new place. Most moves are of one step or none, and take no other branch.
-func (s *sieve) move(point uint, x, y float32) {
-	point %= sieveSize
-	toX, toY := uint8(int64(x*s.perUnit)), uint8(int64(y*s.perUnit))
-	for s.x.approach(point, toX)|s.y.approach(point, toY) != 0 {
+// move inverts a point's bit in the entries that it passes. One step or none takes no branch.
+func (a *axis) move(bit, from, to uint64) {
+	high := uint64(max(int64(from), int64(to)))
+	passed := (2*high - from - to) % steps
+	for ; passed > 1; passed-- {
+		a[high%steps] ^= bit
+		high--
 	}
+	a[high%steps] ^= bit * passed
 }
 
-// approach takes a point up to one step toward another, the short way round, and returns 0 if it is there.
-func (a *axis) approach(point uint, to uint8) uint8 {
-	from := a.step[point]
-	way := int8(to-from) << (8 - stepBits)
-	up, down := uint8(one(way > 0)), uint8(one(way < 0))
-	a.below[(from+up)%steps] ^= uint64(up|down) << point
-	from += up - down
-	a.step[point] = from
-	return (to - from) % steps
-}
+// A window is a run of steps on one axis. If it wraps around, it is all but those between its ends.
+type window struct{ from, to, wraps uint64 }
 
-// near returns the points that may be within distance of (x, y) on both axes.
-func (s *sieve) near(x, y, distance float32) uint64 {
-	if !(distance*s.perUnit < steps) {
-		return 1<<sieveSize - 1
+func (s scale) window(at, distance float32) window {
+	from, to := s.step(at-distance), s.step(at+distance)+1
+	if to-from >= steps || !(distance*float32(s) < steps) {
+		return window{wraps: allPoints}
 	}
-	// Rounding keeps the order of numbers, so it cannot put a point outside these steps.
-	return s.x.between(int64((x-distance)*s.perUnit), int64((x+distance)*s.perUnit)+1) &
-		s.y.between(int64((y-distance)*s.perUnit), int64((y+distance)*s.perUnit)+1)
+	return window{from, to, -((from ^ to) >> stepBits & 1)}
 }
 
-// between returns the points from step from up to to.
-func (a *axis) between(from, to int64) uint64 {
-	if uint64(to-from) >= steps {
-		return 1<<sieveSize - 1
-	}
-	wraps := (from ^ to) << (63 - stepBits) >> 63
-	return a.below[from&(steps-1)] ^ a.below[to&(steps-1)] ^ uint64(wraps)
-}
+func (a *axis) within(w window) uint64 { return a[w.from%steps] ^ a[w.to%steps] ^ w.wraps }
 
-// firstBits has the lowest n bits set, for n from 1 up.
-func firstBits(n int) uint64 { return ^uint64(0) >> (uint(sieveSize-min(n, sieveSize)) % sieveSize) }
-
-func lowestBit(mask uint64) int { return bits.TrailingZeros64(mask) }
+// firstPoints has a bit for each point in the last sieve of n points.
+func firstPoints(n uint) uint64 { return allPoints >> (-n % sieveSize) }
 
 // typicalSize returns the mean size of some of the radii, or 1 if they are no guide.
 func typicalSize(r []float32) float32 {
