@@ -84,6 +84,7 @@ func (r *Room) seatInWorld(m *member) bool {
 // stopPlay lets go of a sound world, if there is one.
 func (r *Room) stopPlay() {
 	if r.play != nil {
+		r.reportLiving(r.members...)
 		r.finishRecord()
 		r.dropPlay()
 	}
@@ -120,7 +121,7 @@ func (r *Room) readEvents() {
 	for _, event := range events[p.eventsRead:] {
 		switch event.Kind {
 		case core.EventBotJoined:
-			p.roster.addBot(event.Player, event.Other, r.hub.numbered.Add(1))
+			p.roster.addBot(event.Player, event.Other, r.hub.numbered.Add(1), r.hub.options.Skins)
 		case core.EventBotLeft:
 			p.roster.remove(event.Player)
 		case core.EventNotice:

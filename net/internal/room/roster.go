@@ -32,13 +32,16 @@ func (r *roster) setPerson(m *member) {
 	r.set(m.player, entry{player, m.id, m.number})
 }
 
-// addBot names a bot. A minion looks like its owner.
-func (r *roster) addBot(id, owner core.PlayerID, number uint64) {
+// addBot names a bot, and gives every other one a skin. A minion looks like its owner.
+func (r *roster) addBot(id, owner core.PlayerID, number uint64, skins []string) {
 	like := r.players[owner]
 	player := &control.Player{Id: uint32(id), Name: like.GetName(), Skin: like.GetSkin(), Bot: true}
 	if owner == 0 {
 		r.bots++
 		player.Name = botName(r.seed, r.bots)
+		if r.bots%2 == 0 && len(skins) > 0 {
+			player.Skin = skins[(r.seed+uint64(r.bots/2))%uint64(len(skins))]
+		}
 	}
 	r.set(id, entry{Player: player, number: number})
 }
