@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,9 +31,27 @@ func (f roomFlags) load(file string) (config.Config, error) {
 
 func serverRooms(loaded config.Config) (rooms []server.Room) {
 	for _, room := range loaded.Rooms {
-		rooms = append(rooms, server.Room{Name: room.Name, Game: room.Definition, Mode: room.Mode, Settings: room.Settings})
+		rooms = append(rooms, server.Room{Name: room.Name, Game: room.Definition, Mode: room.Mode, Settings: room.Settings, Port: room.Port, Endpoint: room.Endpoint})
 	}
 	return rooms
+}
+
+// addFile adds what a config file says, beside its rooms, to what the flags do. A flag wins, and lists are joined.
+func addFile(setup *server.Config, loaded config.Config) {
+	access := &setup.Access
+	if access.CertFile == "" && access.KeyFile == "" {
+		access.CertFile, access.KeyFile = loaded.TLSCert, loaded.TLSKey
+	}
+	access.Origins, access.Banned = append(access.Origins, loaded.Origins...), append(access.Banned, loaded.Banned...)
+	access.MaxConnections = cmp.Or(access.MaxConnections, loaded.MaxConnections)
+	access.MaxPerAddress = cmp.Or(access.MaxPerAddress, loaded.MaxPerAddress)
+	setup.Staff.ChatFilter = append(setup.Staff.ChatFilter, loaded.ChatFilter...)
+	setup.Ogar = server.OgarConfig{GatewayOrigin: loaded.GatewayOrigin, RestartTokens: map[string]string{}}
+	for _, room := range loaded.Rooms {
+		if room.RestartToken != "" {
+			setup.Ogar.RestartTokens[room.Name] = room.RestartToken
+		}
+	}
 }
 
 type checkCommand struct {
@@ -46,7 +65,9 @@ func (c *checkCommand) Run(log *slog.Logger) error {
 		return err
 	}
 	// What passes here must also start.
-	if _, err := server.New(server.Config{Rooms: serverRooms(loaded), Logger: log}); err != nil {
+	setup := server.Config{Rooms: serverRooms(loaded), Logger: log}
+	addFile(&setup, loaded)
+	if _, err := server.New(setup); err != nil {
 		return inputError{fmt.Errorf("%s: %w", c.File, err)}
 	}
 	for _, note := range loaded.Notes {

@@ -26,19 +26,21 @@ const (
 )
 
 type serveCommand struct {
-	Listen  string         `placeholder:"${listen}" help:"Where players connect."`
-	Admin   string         `placeholder:"${admin}" help:"Where the admin page, metrics and profiles are served, or \"off\"."`
-	Config  string         `placeholder:"FILE" help:"A config of Morula, OgarX, OgarII or MultiOgarII."`
-	Rooms   roomFlags      `embed:""`
-	Threads threads        `default:"1" help:"Most threads that one room uses at once."`
-	Seed    uint64         `placeholder:"N" help:"Start every world from this seed. 0 gives each a random one."`
-	Data    string         `placeholder:"DIR" help:"Folder for leaderboards and bans, which otherwise last until the server stops."`
-	Record  string         `placeholder:"DIR" help:"Write an input log of each world here."`
-	Skins   string         `placeholder:"DIR" help:"Offer the pictures in this folder as skins."`
-	Lag     string         `placeholder:"150ms" help:"Make the network worse: a round trip, or a list such as delay=150ms,jitter=20ms."`
-	Drain   *time.Duration `placeholder:"25s" help:"How long matches get to finish after SIGTERM."`
-	Access  accessFlags    `embed:""`
-	Police  policeFlags    `embed:""`
+	Listen    string         `placeholder:"${listen}" help:"Where players connect."`
+	Admin     string         `placeholder:"${admin}" help:"Where the admin page, metrics and profiles are served, or \"off\"."`
+	Config    string         `placeholder:"FILE" help:"A config of Morula, OgarX, OgarII or MultiOgarII."`
+	Rooms     roomFlags      `embed:""`
+	Threads   threads        `default:"1" help:"Most threads that one room uses at once."`
+	Seed      uint64         `placeholder:"N" help:"Start every world from this seed. 0 gives each a random one."`
+	Data      string         `placeholder:"DIR" help:"Folder for leaderboards and bans, which otherwise last until the server stops."`
+	Record    string         `placeholder:"DIR" help:"Write an input log of each world here."`
+	Skins     string         `placeholder:"DIR" help:"Offer the pictures in this folder as skins."`
+	Lag       string         `placeholder:"150ms" help:"Make the network worse: a round trip, or a list such as delay=150ms,jitter=20ms."`
+	Drain     *time.Duration `placeholder:"25s" help:"How long matches get to finish after SIGTERM."`
+	ReusePort bool           `help:"Let other processes listen on the same ports."`
+	Access    accessFlags    `embed:""`
+	Police    policeFlags    `embed:""`
+	Fleet     fleetFlags     `embed:""`
 }
 
 // threads is a flag's count of threads.
@@ -59,7 +61,7 @@ func (c *serveCommand) Run(log *slog.Logger) error {
 	for _, note := range loaded.Notes {
 		log.Warn("config", "note", note)
 	}
-	public, err := listen("--listen", cmp.Or(c.Listen, loaded.Listen, usualListen))
+	public, err := listenPublic(c.Listen, loaded, c.ReusePort)
 	if err != nil {
 		return err
 	}
@@ -67,6 +69,13 @@ func (c *serveCommand) Run(log *slog.Logger) error {
 	setup := server.Config{
 		Rooms: serverRooms(loaded), Reload: c.reload, Access: c.Access.access(),
 		Threads: int(c.Threads), Seed: c.Seed, DataDir: c.Data, SkinDir: c.Skins, RecordDir: c.Record, Lag: c.Lag, Logger: log,
+	}
+	addFile(&setup, loaded)
+	if c.Access.TLSCert = setup.Access.CertFile; c.Drain == nil && loaded.DrainMs != nil {
+		c.Drain = new(time.Duration(*loaded.DrainMs) * time.Millisecond)
+	}
+	if setup.Fleet, err = c.Fleet.fleet(public, c.Access.urlOf(public), c.Data); err != nil {
+		return err
 	}
 	if err := c.Police.addTo(&setup); err != nil {
 		return err
@@ -117,6 +126,10 @@ func (c *serveCommand) listenAdmin(log *slog.Logger, token string) (_ net.Listen
 
 // listen takes HOST:PORT, :PORT or PORT.
 func listen(flag, address string) (net.Listener, error) {
+	return listenWith(net.ListenConfig{}, flag, address)
+}
+
+func listenWith(options net.ListenConfig, flag, address string) (net.Listener, error) {
 	if !strings.Contains(address, ":") {
 		address = ":" + address
 	}
@@ -124,7 +137,7 @@ func listen(flag, address string) (net.Listener, error) {
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
 		return nil, inputError{fmt.Errorf("%s is %q: it must be HOST:PORT or :PORT, with a port up to 65535", flag, address)}
 	}
-	listener, err := net.Listen("tcp", address)
+	listener, err := options.Listen(context.Background(), "tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("%w: choose another address with %s", err, flag)
 	}

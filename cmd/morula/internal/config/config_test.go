@@ -1,6 +1,8 @@
 package config
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"math"
 	"os"
@@ -16,15 +18,17 @@ import (
 
 // example is what an operator gives, and what should come of it.
 type example struct {
-	// file is config.json and script config.js. Each of modeFiles goes under src/modes.
+	// file is config.json and script config.js. Each of files goes beside it.
 	file, script string
-	modeFiles    map[string]string
+	files        map[string]string
 	modes, set   []string
 	env          map[string]string
 
 	// rooms lists each as name=game/mode, and settings are some of the last room's.
 	rooms, listen string
-	settings      core.Values
+	// rest is the JSON of all else but the version, and doors lists each room's port, endpoint and token.
+	rest, doors string
+	settings    core.Values
 	// notes holds a part of each note, and refusal a part of the error.
 	notes   []string
 	refusal string
@@ -46,8 +50,8 @@ func (e example) load(t *testing.T) (Config, error) {
 		Games: []Game{{cells.Definition(), []string{"ffa", "mega"}}, {Definition: gems.Definition()}},
 		Modes: e.modes, Set: e.set, Getenv: func(key string) string { return e.env[key] },
 	}
-	for name, text := range e.modeFiles {
-		write("src/modes/"+name, text)
+	for name, text := range e.files {
+		write(name, text)
 	}
 	if e.script != "" {
 		s.File = write("config.js", e.script)
@@ -72,6 +76,7 @@ func (e example) check(t *testing.T) {
 	if got := strings.Join(rooms, ", "); got != e.rooms || c.Listen != e.listen {
 		t.Errorf("got %s on %q, want %s on %q", got, c.Listen, e.rooms, e.listen)
 	}
+	e.checkRest(t, c)
 	for key, want := range e.settings {
 		got := c.Rooms[len(c.Rooms)-1].Settings[key]
 		if number, ok := got.(float64); ok {
@@ -83,6 +88,29 @@ func (e example) check(t *testing.T) {
 	}
 	if !slices.EqualFunc(c.Notes, e.notes, strings.Contains) {
 		t.Errorf("got the notes %q, want %q", c.Notes, e.notes)
+	}
+}
+
+func (e example) checkRest(t *testing.T, c Config) {
+	var doors []string
+	for _, room := range c.Rooms {
+		doors = append(doors, fmt.Sprint(room.Port, "/", room.Endpoint, "/", room.RestartToken))
+	}
+	if got := strings.Join(doors, " "); e.doors != "" && got != e.doors {
+		t.Errorf("the doors are %s, want %s", got, e.doors)
+	}
+	saved, _ := json.Marshal(c)
+	again, err := example{file: string(saved)}.load(t)
+	if savedAgain, _ := json.Marshal(again); err != nil || !bytes.Equal(saved, savedAgain) {
+		t.Errorf("%s is read back as %s, %v", saved, savedAgain, err)
+	}
+	for _, file := range []*string{&c.TLSCert, &c.TLSKey} {
+		_, *file = filepath.Split(*file)
+	}
+	c.Listen, c.Rooms = "", nil
+	rest, _ := json.Marshal(c)
+	if got := strings.Trim(strings.TrimSuffix(strings.TrimPrefix(string(rest), `{"version":1`), `"rooms":null}`), ","); got != e.rest {
+		t.Errorf("the rest is %s, want %s", got, e.rest)
 	}
 }
 
@@ -99,7 +127,12 @@ var ours = map[string]example{
 		set:  []string{"VIRUS_COUNT=3"}, rooms: "ffa-2=cells/ffa, ffa=cells/ffa, big=cells/mega, big-2=cells/mega", listen: ":9",
 		settings: core.Values{"BOTS": 7, "VIRUS_COUNT": 3, "PLAYER_MAX_CELLS": 64},
 	},
-	"an unknown key":     {file: `{"rooms": [{"mod": "ffa"}]}`, refusal: `config.json:1:13: rooms[0]: unknown key "mod": the keys here are name, game, mode, count, settings`},
+	"ports": {
+		file: `{"rooms": [{"count": 2, "port": "3000", "endpoint": "a"}], "drainMs": 0}`, env: map[string]string{"OGARX_TOKEN": "t"},
+		rooms: "ffa=cells/ffa, ffa-2=cells/ffa", doors: "3000/a/t 3000//t", rest: `"drainMs":0`,
+	},
+	"no such port":       {file: `{"rooms": [{"port": 65536}]}`, refusal: `config.json: rooms[0].port is "65536": it must be a whole number from 0 to 65535`},
+	"an unknown key":     {file: `{"rooms": [{"mod": "ffa"}]}`, refusal: `config.json:1:13: rooms[0]: unknown key "mod": the keys here are name, game, mode, count, port, endpoint, settings`},
 	"an unknown setting": {file: `{"rooms": [{"settings": {"PELET_COUNT": 1}}]}`, refusal: `config.json: room 1: unknown setting "PELET_COUNT": the nearest that cells has are PELLET_COUNT`},
 	"an unknown game":    {file: `{"rooms": [{"game": "chess"}]}`, refusal: `no game "chess": the games are cells, gems`},
 	"an unknown mode":    {modes: []string{"meg"}, refusal: `cells has no mode "meg": it has ffa`},

@@ -2,7 +2,6 @@ package config
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,17 +13,18 @@ import (
 )
 
 // readFile tells whose file it is by its shape and its keys.
-func (c *Config) readFile(path string, cells core.Definition) error {
+func (c *Config) readFile(path string, getenv func(string) string, cells core.Definition) error {
 	data, err := readData(path)
 	if err != nil {
 		return err
 	}
 	if entries, ok := data.([]any); ok {
-		return c.readProcesses(path, entries, cells)
+		return c.readProcesses(path, entries, getenv, cells)
 	}
 	keys, _ := data.(map[string]any)
-	if entries, ok := keys["apps"].([]any); ok {
-		return c.readProcesses(path, entries, cells)
+	top, _ := fieldsOf(keys) // Whoever reads the keys names one that is there twice.
+	if entries, ok := top.take("apps").([]any); ok {
+		return c.readProcesses(path, entries, getenv, cells)
 	}
 	var ours, ofOgarX, ofOgarII, ofMultiOgarII int
 	ogarII, multiOgarII := ogarII(), multiOgarII()
@@ -33,7 +33,7 @@ func (c *Config) readFile(path string, cells core.Definition) error {
 		ofOgarX += count(isSetting)
 		ofOgarII += count(ogarII.knows(key))
 		ofMultiOgarII += count(multiOgarII.knows(key))
-		ours += count(strings.EqualFold(strings.TrimSpace(key), "rooms"))
+		ours += count(fold(key) == "rooms")
 	}
 	switch most := max(ofOgarX, ofOgarII, ofMultiOgarII); {
 	case ours > 0 || most == 0:
@@ -90,40 +90,6 @@ func count(yes bool) int {
 		return 1
 	}
 	return 0
-}
-
-// fields is an object of another server's, whose keys count in any letter case.
-type fields map[string]field
-
-type field struct {
-	key   string
-	value any
-}
-
-func fieldsOf(object map[string]any) (fields, error) {
-	f := fields{}
-	for _, key := range slices.Sorted(maps.Keys(object)) {
-		if first, twice := f[fold(key)]; twice {
-			return nil, fmt.Errorf("%q and %q are the same key, given twice", first.key, key)
-		}
-		f[fold(key)] = field{key, object[key]}
-	}
-	return f, nil
-}
-
-func fold(key string) string { return strings.ToLower(strings.TrimSpace(key)) }
-
-// take removes a key and returns its value, or nil. What nobody takes has no effect.
-func (f fields) take(key string) any {
-	defer delete(f, fold(key))
-	return f[fold(key)].value
-}
-
-func (f fields) left() (keys []string) {
-	for _, key := range slices.Sorted(maps.Keys(f)) {
-		keys = append(keys, f[key].key)
-	}
-	return keys
 }
 
 func (c *Config) noEffect(where, key, reason string) {

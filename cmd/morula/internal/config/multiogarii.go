@@ -2,9 +2,16 @@ package config
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
 	"math"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/internal/jsonread"
 )
 
 func multiOgarII() peer {
@@ -18,21 +25,32 @@ func multiOgarII() peer {
 	)
 	return peer{
 		name: "MultiOgarII", nameKey: "serverName", modeKey: "serverGamemode", hostKey: "serverBind", portKey: "serverPort",
-		modes: map[string]string{"0": baseMode, "1": "teams", "2": "experimental", "3": "rainbow"},
-		fixed: ogarRules(core.Values{
-			"PHYSICS_TPS": 1000 / ogarStepMs, "EAT_MULT": 1.15, "PLAYER_NO_COLLI_DELAY": 13 * ogarStepMs, "PLAYER_MERGE_INCREASE": mergeIncrease,
-		}),
+		modes: map[string]core.Mode{
+			"0": {Name: peerBase},
+			"1": {Name: "teams", Values: core.Values{"TEAMS": 3}},
+			"2": {Name: "experimental", Values: core.Values{
+				"MOTHER_COUNT": 10, "MOTHER_IDLE_RATE": 0, "VIRUS_PUSH": true, "VIRUS_PUSH_BOOST": 220, "VIRUS_FEED_TIMES": 1e6,
+			}},
+			"3": {Name: "rainbow", Values: core.Values{"RAINBOW": true}},
+		},
+		fixed:      core.Values{"WORLD_RESTART_MULT": noOversize, "EAT_MULT": 1.15, "PLAYER_MERGE_INCREASE": mergeIncrease, "PLAYER_MERGE_PER_RADIUS": 0},
+		accessKeys: []string{"clientBind", "serverIpLimit", "badWordFilter"},
+		readAccess: (*Config).readMultiOgarIIAccess,
 		rules: []rule{
 			{"serverMaxConnections", 500, "MAX_PLAYERS", func(most float64, _ map[string]float64) float64 {
 				const allSeats = 4000
 				return min(cmp.Or(most, allSeats), allSeats) // 0 means no limit.
 			}},
 			{"serverBots", 0, "BOTS", nil},
+			{"serverBots", 0, "HUNTING_BOTS", atMost(mostHunters)},
 			{"serverViewBaseX", 1920, "PLAYER_VIEW_MIN", func(width float64, _ map[string]float64) float64 { return (width + 100) / 2 }},
 			{"serverChat", 1, "CHAT_ENABLED", nil},
-			{"serverRestart", 0, "ROUND_MINUTES", nil},
+			{"serverRestart", 0, "ROUND_TIME", func(minutes float64, _ map[string]float64) float64 {
+				const longestRound = 18 * 60
+				return 60 * min(minutes, longestRound)
+			}},
 			{"serverMinions", 0, "MINIONS", nil},
-			{"minionStartSize", 31.6227766017, "MINION_SPAWN_SIZE", nil},
+			{"minionStartSize", 31.6227766017, "MINION_SIZE", nil},
 			{"borderWidth", 14142.135623730952, "MAP_HW", halfRounded},
 			{"borderHeight", 14142.135623730952, "MAP_HH", halfRounded},
 			{"foodMinSize", 10, "PELLET_SIZE", nil},
@@ -68,23 +86,21 @@ func multiOgarII() peer {
 			{"splitVelocity", 780, "PLAYER_SPLIT_BOOST", times(splitBoost)},
 		},
 		unused: map[string][]string{
-			noOrigins:     {"clientBind"},
-			noAddressCaps: {"serverIpLimit", "serverMinionIgnoreTime", "serverMinionThreshold", "serverMinionInterval"},
-			noChatFilter:  {"badWordFilter", "serverChatAscii"},
-			fixedLimits:   {"serverTimeout", "serverMaxLB"},
-			noMinions:     {"minionMaxStartSize", "minionCollideTeam", "defaultName", "minionsOnLeaderboard"},
-			noMotherCells: {"motherCellMaxMass"},
-			noGrowth:      {"foodMaxSize", "foodMassGrow"},
-			noRoaming:     {"serverSpectatorScale"},
+			fixedLimits:  {"serverTimeout", "serverMaxLB"},
+			fixedMinions: {"minionMaxStartSize", "minionCollideTeam", "defaultName", "minionsOnLeaderboard"},
+			noGrowth:     {"foodMaxSize", "foodMassGrow"},
+			noRoaming:    {"serverSpectatorScale"},
 			noSuchRule: {
-				"mobilePhysics", "playerBotGrow", "playerDecayCap", "serverMinScale", "serverViewBaseY",
+				"mobilePhysics", "playerBotGrow", "playerDecayCap", "serverMinScale", "serverViewBaseY", "motherCellMaxMass",
 				"virusMaxPoppedSize", "virusMaxAmount", "virusMaxCells", "ejectSpawnPercent", "ejectVirus",
 			},
 
 			"logs go to standard error: see --log-level": {"logVerbosity", "logFileVerbosity"},
 			"metrics are on the admin address":           {"serverStatsPort", "serverStatsUpdate"},
 			"the server reports to no tracker":           {"serverTracker"},
-			"the cell game has no teams":                 {"separateChatForTeams"},
+			"against floods, see --joins-per-minute":     {"serverMinionIgnoreTime", "serverMinionThreshold", "serverMinionInterval"},
+			"chat may be in any script: see FORCE_UTF8":  {"serverChatAscii"},
+			"a room has one chat":                        {"separateChatForTeams"},
 			"there is no welcome message":                {"serverWelcome1", "serverWelcome2"},
 			"coordinates are not scrambled":              {"serverScrambleLevel"},
 		},
@@ -92,3 +108,48 @@ func multiOgarII() peer {
 }
 
 func halfRounded(whole float64, _ map[string]float64) float64 { return math.Round(whole / 2) }
+
+func (c *Config) readMultiOgarIIAccess(path string, given fields) error {
+	dir := filepath.Dir(path)
+	if sites := textOf(given.take("clientBind")); sites != "" {
+		c.Origins = strings.Split(sites, " - ")
+	}
+	var limitErr error
+	c.MaxPerAddress, limitErr = perAddress("serverIpLimit", given)
+	// A rule takes this key, for the room's seats.
+	c.MaxConnections, _ = wholeOf("", given[fold("serverMaxConnections")].value, 0, 0, math.MaxInt32)
+
+	bans, bansErr := readList(filepath.Join(dir, "ipbanlist.txt"))
+	for _, ban := range bans {
+		if wild := strings.Count(ban, "*"); wild > 0 {
+			ban = fmt.Sprint(strings.ReplaceAll(ban, "*", "0"), "/", 32-8*wild)
+		}
+		c.Banned = append(c.Banned, ban)
+	}
+	filters, filterErr := numberOf("badWordFilter", given.take("badWordFilter"), 1)
+	if filters != 0 {
+		var words []string
+		words, filterErr = readList(filepath.Join(dir, "badwords.txt"))
+		for _, word := range words {
+			c.ChatFilter = append(c.ChatFilter, " "+word+" ") // Only a whole word counts.
+		}
+	}
+	if _, err := os.Stat(filepath.Join(dir, "enum", "userRoles.json")); err == nil {
+		c.noEffect(path, "enum/userRoles.json", "see --moderators")
+	}
+	return cmp.Or(limitErr, bansErr, filterErr)
+}
+
+// readList returns the lines of a file that need not exist.
+func readList(path string) (items []string, _ error) {
+	text, err := jsonread.Text(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for line := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r == '\r' || r == '\n' }) {
+		if item := strings.TrimSpace(line); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items, err
+}

@@ -1,7 +1,7 @@
 package config
 
 import (
-	"maps"
+	"cmp"
 	"math"
 
 	"github.com/morula-engine/morula/core"
@@ -17,17 +17,11 @@ const (
 	// PLAYER_MERGE_INCREASE 1 is 25 ms for each unit of radius.
 	mergeIncreasePerSecond = 1000 / 25
 	longestSeatMs          = 600_000
+	// Their bots all hunt, and so many of ours can.
+	mostHunters = 200
+	// noOversize turns off the restart of a world that a player has outgrown.
+	noOversize = 1e12
 )
-
-// ogarRules are the rules that OgarII and MultiOgarII share and OgarX does not, and then more.
-func ogarRules(more core.Values) core.Values {
-	values := core.Values{
-		"PLAYER_SPAWN_DELAY": 0, "PLAYER_AUTOSPLIT_DELAY": 0, "PLAYER_NO_EJECT_DELAY": 0, "PLAYER_NO_EJECT_POP_DEALY": 0,
-		"PLAYER_MERGE_NEW_VER": true, "DYNAMIC_DECAY": 0, "EJECT_MAX_AGE": 0, "WORLD_RESTART_MULT": 1e12,
-	}
-	maps.Copy(values, more)
-	return values
-}
 
 // heldSeat returns SOCKET_RECONNECT for a time for which a dropped player's cells stay.
 func heldSeat(ms float64, forever bool) float64 {
@@ -41,8 +35,15 @@ func ogarII() peer {
 	tickMs := func(all map[string]float64) float64 { return 1000 / all["serverFrequency"] }
 	return peer{
 		name: "OgarII", nameKey: "serverName", modeKey: "serverGamemode", portKey: "listeningPort",
-		modes: map[string]string{"ffa": baseMode, "teams": "teams", "last man standing": "last-man-standing"},
-		fixed: ogarRules(core.Values{"PLAYER_VIEW_MIN": 1200}),
+		modes: map[string]core.Mode{
+			"ffa":               {Name: peerBase},
+			"teams":             {Name: "teams", Values: core.Values{"TEAMS": 3}},
+			"last man standing": {Name: "last-man-standing", Values: core.Values{"LAST_MAN_STANDING": true}},
+		},
+		fixed:      core.Values{"WORLD_RESTART_MULT": noOversize},
+		words:      map[string]map[string]float64{"playerMergeVersion": {"old": 0, "new": 1}},
+		accessKeys: []string{"listenerForbiddenIPs", "listenerAcceptedOrigins", "chatFilteredPhrases", "listenerMaxConnections", "listenerMaxConnectionsPerIP"},
+		readAccess: (*Config).readOgarIIAccess,
 		rules: []rule{
 			{"serverFrequency", 25, "PHYSICS_TPS", nil},
 			{"chatEnabled", 1, "CHAT_ENABLED", nil},
@@ -57,9 +58,10 @@ func ogarII() peer {
 			{"worldEatMult", 1.140175425099138, "EAT_MULT", nil},
 			{"worldEatOverlapDiv", 3, "EAT_OVERLAP", nil},
 			{"worldPlayerBotsPerWorld", 0, "BOTS", nil},
+			{"worldPlayerBotsPerWorld", 0, "HUNTING_BOTS", atMost(mostHunters)},
 			{"worldMaxPlayers", 50, "MAX_PLAYERS", nil},
 			{"worldMinionsPerPlayer", 0, "MINIONS", nil},
-			{"minionSpawnSize", 32, "MINION_SPAWN_SIZE", nil},
+			{"minionSpawnSize", 32, "MINION_SIZE", nil},
 			{"pelletCount", 1000, "PELLET_COUNT", nil},
 			{"pelletMinSize", 10, "PELLET_SIZE", nil},
 			{"virusMinCount", 30, "VIRUS_COUNT", nil},
@@ -73,8 +75,11 @@ func ogarII() peer {
 			{"ejectingLoss", 43, "EJECT_LOSS", nil},
 			{"ejectDispersion", 0.3, "EJECT_DISPERSION", nil},
 			{"ejectedCellBoost", 780, "EJECT_BOOST", nil},
-			{"mothercellCount", 0, "MOTHER_CELL_COUNT", nil},
-			{"mothercellSize", 149, "MOTHER_CELL_SIZE", nil},
+			{"mothercellCount", 0, "MOTHER_COUNT", nil},
+			{"mothercellSize", 149, "MOTHER_SIZE", nil},
+			{"mothercellActiveSpawnSpeed", 1, "MOTHER_SHED_RATE", times(1000 / ogarStepMs)},
+			{"mothercellPassiveSpawnChance", 0.05, "MOTHER_IDLE_RATE", times(1000.0 / ogarStepMs / 2)},
+			{"mothercellMaxPellets", 96, "MOTHER_MAX_PELLETS", nil},
 			{"playerViewScaleMult", 1, "PLAYER_VIEW_SCALE", nil},
 			{"playerMaxNameLength", 16, "PLAYER_NAME_MAX_LENGTH", nil},
 			{"playerMinSize", 32, "DECAY_MIN", nil},
@@ -94,40 +99,57 @@ func ogarII() peer {
 			{"playerNoCollideDelay", 13, "PLAYER_NO_COLLI_DELAY", times(ogarStepMs)},
 			{"playerNoMergeDelay", 15, "PLAYER_NO_MERGE_DELAY", times(ogarStepMs)},
 			{"playerMergeTime", 30, "PLAYER_MERGE_TIME", nil},
-			{"playerMergeTimeIncrease", 0.02, "PLAYER_MERGE_INCREASE", times(mergeIncreasePerSecond)},
+			// The version "old" adds the time for a cell's size, and "new" takes the longer of the two.
+			{"playerMergeTimeIncrease", 0.02, "PLAYER_MERGE_PER_RADIUS", func(seconds float64, all map[string]float64) float64 {
+				return 1000 * seconds * float64(count(all["playerMergeVersion"] == 0 && all["playerMergeTime"] > 0))
+			}},
+			{"playerMergeVersion", 0, "PLAYER_MERGE_INCREASE", func(isNew float64, all map[string]float64) float64 {
+				return isNew * all["playerMergeTimeIncrease"] * mergeIncreasePerSecond
+			}},
 			{"playerDecayMult", 0.001, "STATIC_DECAY", times(ogarDecay)},
 		},
 		unused: map[string][]string{
-			noBans:        {"listenerForbiddenIPs"},
-			noOrigins:     {"listenerAcceptedOrigins"},
-			noAddressCaps: {"listenerMaxConnectionsPerIP"},
-			noChatFilter:  {"chatFilteredPhrases"},
-			fixedLimits:   {"listenerMaxConnections", "listenerMaxClientDormancy", "chatCooldown"},
-			noMinions:     {"minionName", "minionEnableERTPControls", "minionEnableQBasedControl"},
-			noMotherCells: {"mothercellMaxSize", "mothercellActiveSpawnSpeed", "mothercellPassiveSpawnChance", "mothercellMaxPellets", "mothercellPelletBoost"},
-			noGrowth:      {"pelletMaxSize", "pelletGrowTicks"},
-			noRoaming:     {"playerRoamSpeed", "playerRoamViewScale"},
-			noSuchRule:    {"worldSafeSpawnFromEjectedChance", "virusMaxCount", "playerSplitSizeDiv", "playerMinViewScale"},
+			fixedLimits:  {"listenerMaxClientDormancy", "chatCooldown"},
+			fixedMinions: {"minionName", "minionEnableERTPControls", "minionEnableQBasedControl"},
+			noGrowth:     {"pelletMaxSize", "pelletGrowTicks"},
+			noRoaming:    {"playerRoamSpeed", "playerRoamViewScale"},
+			noSuchRule: {
+				"worldSafeSpawnFromEjectedChance", "virusMaxCount", "playerSplitSizeDiv", "playerMinViewScale", "mothercellMaxSize", "mothercellPelletBoost",
+			},
 
-			"the map's centre is 0, 0":               {"worldMapX", "worldMapY"},
-			"bots have names and skins of their own": {"worldPlayerBotNames", "worldPlayerBotSkins"},
-			"the file opens one room, with no queue": {"worldMinCount", "worldMaxCount", "matchmakerNeedsQueuing", "matchmakerBulkSize"},
-			"players choose a skin from a list":      {"playerAllowSkinInName"},
-			`merging always follows the rule "new"`:  {"playerMergeVersion"},
+			"the map's centre is 0, 0":                    {"worldMapX", "worldMapY"},
+			"bots have names of their own":                {"worldPlayerBotNames", "worldPlayerBotSkins"},
+			"a full room opens a copy, and nobody queues": {"worldMinCount", "worldMaxCount", "matchmakerNeedsQueuing", "matchmakerBulkSize"},
+			"a name may always ask for one of the skins":  {"playerAllowSkinInName"},
 		},
 	}
 }
 
+func (c *Config) readOgarIIAccess(_ string, given fields) error {
+	var errs [5]error
+	c.Banned, errs[0] = listOf("listenerForbiddenIPs", given.take("listenerForbiddenIPs"))
+	c.Origins, errs[1] = listOf("listenerAcceptedOrigins", given.take("listenerAcceptedOrigins"))
+	c.ChatFilter, errs[2] = listOf("chatFilteredPhrases", given.take("chatFilteredPhrases"))
+	c.MaxConnections, errs[3] = wholeOf("listenerMaxConnections", given.take("listenerMaxConnections"), 0, 0, math.MaxInt32)
+	c.MaxPerAddress, errs[4] = perAddress("listenerMaxConnectionsPerIP", given)
+	return cmp.Or(errs[:]...)
+}
+
+// perAddress reads a limit that is off at 0 or below. Ours is the usual one at 0, and off at -1.
+func perAddress(key string, given fields) (int, error) {
+	value := given.take(key)
+	most, err := wholeOf(key, value, 0, math.MinInt32, math.MaxInt32)
+	if value != nil && most <= 0 {
+		return -1, err
+	}
+	return most, err
+}
+
 // Reasons that hold for both servers.
 const (
-	noBans        = "there are no bans"
-	noOrigins     = "there is no list of allowed origins"
-	noAddressCaps = "there are no limits per address"
-	noChatFilter  = "there is no chat filter"
-	fixedLimits   = "the server has a fixed limit of its own"
-	noMinions     = "the cell game has no minions"
-	noMotherCells = "the cell game has no mother cells"
-	noGrowth      = "pellets do not grow"
-	noRoaming     = "spectators follow a player"
-	noSuchRule    = "the cell game has no such rule"
+	fixedLimits  = "the server has a fixed limit of its own"
+	fixedMinions = "minions have one set of rules and keys"
+	noGrowth     = "pellets do not grow"
+	noRoaming    = "spectators follow a player"
+	noSuchRule   = "the cell game has no such rule"
 )

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/internal/jsonread"
 )
 
 const (
@@ -16,26 +18,17 @@ const (
 	baseMode     = "default"
 	ogarxShipped = "default/"
 	ogarxCustom  = "custom/"
-	ogarxPort    = 3000.0
+	ogarxPort    = 3000
+	// ogarxDrainMs is the kill_timeout that OgarX's launcher gives pm2.
+	ogarxDrainMs = 3000
 )
 
 var errNoMode = errors.New("there is no such mode")
 
-// ogarxUnused says why each of OgarX's other variables and pm2 keys has no effect.
-func ogarxUnused() map[string]string {
-	return map[string]string{
-		"OGARX_ENDPOINT": "every room is reached at /ws",
-		"OGARX_TOKEN":    "there is no restart route",
-		"GATEWAY_PORT":   "the server lists its own rooms",
-		"GATEWAY_ORIGIN": "the server lists its own rooms",
-		"kill_timeout":   "the server closes its clients at once when it is stopped",
-	}
-}
-
 // readEnvironment opens the one room that OgarX's variables describe, if any is set.
 func (c *Config) readEnvironment(getenv func(string) string, cells core.Definition) error {
 	env := fields{}
-	for _, key := range []string{"OGARX_MODE", "OGARX_PORT", "OGARX_SERVER", "OGARX_ENDPOINT", "OGARX_TOKEN"} {
+	for _, key := range []string{"OGARX_MODE", "OGARX_PORT", "OGARX_SERVER", "OGARX_ENDPOINT"} {
 		if value := getenv(key); value != "" {
 			env[fold(key)] = field{key, value}
 		}
@@ -46,11 +39,39 @@ func (c *Config) readEnvironment(getenv func(string) string, cells core.Definiti
 	if err := c.addProcess("environment", ".", "", env, cells); err != nil {
 		return fmt.Errorf("environment: %w", err)
 	}
+	return c.readInstallation(".", getenv)
+}
+
+// readInstallation reads what all the processes of an OgarX in dir share.
+func (c *Config) readInstallation(dir string, getenv func(string) string) (err error) {
+	c.GatewayOrigin = getenv("GATEWAY_ORIGIN")
+	if c.GatewayPort, err = portOf("GATEWAY_PORT", cmp.Or(getenv("GATEWAY_PORT"), "0"), 0); err != nil {
+		return fmt.Errorf("environment: %w", err)
+	}
+	path := filepath.Join(dir, "ssl", "options.json")
+	var object map[string]any
+	if err := jsonread.File(path, &object); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	options, err := fieldsOf(object)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	for key, file := range map[string]*string{"cert_file_name": &c.TLSCert, "key_file_name": &c.TLSKey} {
+		if *file = textOf(options.take(key)); *file != "" && !filepath.IsAbs(*file) {
+			*file = filepath.Join(dir, *file)
+		}
+	}
+	for _, key := range options.left() {
+		c.noEffect(path, key, "TLS takes a certificate, and a key with no passphrase")
+	}
 	return nil
 }
 
 // readProcesses opens a room for each of pm2's entries. Like OgarX, it skips one whose mode is missing.
-func (c *Config) readProcesses(path string, entries []any, cells core.Definition) error {
+func (c *Config) readProcesses(path string, entries []any, getenv func(string) string, cells core.Definition) error {
 	skipped := errors.New("the list is empty")
 	for i, entry := range entries {
 		where := fmt.Sprintf("%s: entry %d", path, i+1)
@@ -69,7 +90,7 @@ func (c *Config) readProcesses(path string, entries []any, cells core.Definition
 	for i, room := range c.Rooms { // OgarX's names need not differ.
 		c.Rooms[i].Name = names.next(room.Name)
 	}
-	return nil
+	return c.readInstallation(filepath.Dir(path), getenv)
 }
 
 func (c *Config) readProcess(where, dir string, entry any, cells core.Definition) error {
@@ -89,8 +110,15 @@ func (c *Config) readProcess(where, dir string, entry any, cells core.Definition
 	if err := c.addProcess(where, dir, textOf(process.take("name")), env, cells); err != nil {
 		return err
 	}
+	drainMs, err := wholeOf("kill_timeout", process.take("kill_timeout"), ogarxDrainMs, 0, maxDrainMs)
+	if err != nil {
+		return err
+	}
+	if c.DrainMs == nil || *c.DrainMs < drainMs {
+		c.DrainMs = &drainMs
+	}
 	for _, key := range process.left() {
-		c.noEffect(where, key, cmp.Or(ogarxUnused()[key], "it is a setting of pm2"))
+		c.noEffect(where, key, "it is a setting of pm2")
 	}
 	return nil
 }
@@ -101,16 +129,17 @@ func (c *Config) addProcess(where, dir, name string, env fields, cells core.Defi
 		return err
 	}
 	room.Name = cmp.Or(roomName(textOf(env.take("OGARX_SERVER"))), roomName(name), room.Mode)
-	c.Rooms = append(c.Rooms, room)
-	listen, err := address("", "OGARX_PORT", env.take("OGARX_PORT"), ogarxPort)
-	if err != nil {
+	room.Endpoint, room.RestartToken = strings.Trim(textOf(env.take("OGARX_ENDPOINT")), "/"), textOf(env.take("OGARX_TOKEN"))
+	if room.Port, err = portOf("OGARX_PORT", env.take("OGARX_PORT"), ogarxPort); err != nil {
 		return err
 	}
-	if c.Listen = cmp.Or(c.Listen, listen); c.Listen != listen {
-		c.noEffect(where, "OGARX_PORT", "every room is served on "+c.Listen)
+	if slices.ContainsFunc(c.Rooms, func(other Room) bool { return other.Port == room.Port && other.Endpoint == room.Endpoint }) {
+		c.noEffect(where, "OGARX_ENDPOINT", "an earlier entry has that port and endpoint, so this room's path is its name")
+		room.Endpoint = ""
 	}
+	c.Rooms, c.Listen = append(c.Rooms, room), cmp.Or(c.Listen, fmt.Sprint(":", room.Port))
 	for _, key := range env.left() {
-		c.noEffect(where, key, cmp.Or(ogarxUnused()[key], "OgarX does not read it either"))
+		c.noEffect(where, key, "OgarX's game server does not read it either")
 	}
 	return nil
 }

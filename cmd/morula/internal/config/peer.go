@@ -7,24 +7,27 @@ import (
 	"math"
 	"net"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/morula-engine/morula/core"
 )
 
+// peerBase is the mode under every such room: it has the rules that they share, and OgarX does not.
+const peerBase = "vanilla"
+
 // peer translates a server's flat settings into one room of the cell game.
-//
-// Its modes and rules may name modes and settings that the cell game lacks.
-// Those are reported as having no effect, and work as soon as it has them.
 type peer struct {
 	name                               string
 	nameKey, modeKey, hostKey, portKey string
 	// modes holds our mode for each value of modeKey, in lower case.
-	modes map[string]string
+	modes map[string]core.Mode
 	// fixed holds what the server has no setting for.
 	fixed core.Values
 	rules []rule
+	// words has, for a key that holds a word, the number of each.
+	words map[string]map[string]float64
+	// readAccess takes accessKeys, and any files beside path that say who may connect.
+	accessKeys []string
+	readAccess func(c *Config, path string, given fields) error
 	// unused lists, for each reason, the keys that have no effect.
 	unused map[string][]string
 }
@@ -43,6 +46,10 @@ func times(factor float64) func(float64, map[string]float64) float64 {
 	return func(value float64, _ map[string]float64) float64 { return value * factor }
 }
 
+func atMost(most float64) func(float64, map[string]float64) float64 {
+	return func(value float64, _ map[string]float64) float64 { return min(value, most) }
+}
+
 // ejectDelay returns the EJECT_DELAY whose feed rate is nearest to one volley each periodMs.
 func ejectDelay(periodMs float64) float64 {
 	const beatMs = 50 // From here up, a delay gives a period that is one beat shorter.
@@ -53,7 +60,7 @@ func ejectDelay(periodMs float64) float64 {
 }
 
 func (p peer) knows(key string) bool {
-	keys := []string{p.nameKey, p.modeKey, p.hostKey, p.portKey}
+	keys := append([]string{p.nameKey, p.modeKey, p.hostKey, p.portKey}, p.accessKeys...)
 	for _, r := range p.rules {
 		keys = append(keys, r.key)
 	}
@@ -81,25 +88,26 @@ func (c *Config) translate(path string, keys map[string]any, p peer, cells core.
 	if err != nil {
 		return err
 	}
-	room := Room{Name: roomName(textOf(given.take(p.nameKey))), Mode: baseMode}
+	mode := core.Mode{Name: peerBase}
 	if theirs := textOf(given.take(p.modeKey)); theirs != "" {
-		ours, ok := p.modes[fold(theirs)]
-		if !ok {
+		var ok bool
+		if mode, ok = p.modes[fold(theirs)]; !ok {
 			return fmt.Errorf("%s is %q: it must be one of %q", p.modeKey, theirs, slices.Sorted(maps.Keys(p.modes)))
 		}
-		if _, err := cells.Mode(ours); err != nil {
-			c.noEffect(path, p.modeKey, "there is no "+ours+" mode, so the room is free for all")
-		} else {
-			room.Mode = ours
-		}
 	}
-	if host, port := textOf(given.take(p.hostKey)), given.take(p.portKey); port != nil || host != "" {
-		const usualPort = 8080.0
-		if c.Listen, err = address(host, p.portKey, port, usualPort); err != nil {
+	if host, value := textOf(given.take(p.hostKey)), given.take(p.portKey); value != nil || host != "" {
+		const usualPort = 8080
+		port, err := portOf(p.portKey, value, usualPort)
+		if err != nil {
 			return err
 		}
+		c.Listen = net.JoinHostPort(host, fmt.Sprint(port))
 	}
-	if room.Settings, err = c.applyRules(path, given, p, cells); err != nil {
+	if err := p.readAccess(c, path, given); err != nil {
+		return err
+	}
+	room := Room{Name: roomName(textOf(given.take(p.nameKey))), Mode: mode.Name}
+	if room.Settings, err = p.settings(given, mode, cells); err != nil {
 		return err
 	}
 	for _, key := range given.left() {
@@ -109,70 +117,46 @@ func (c *Config) translate(path string, keys map[string]any, p peer, cells core.
 	return nil
 }
 
-func (c *Config) applyRules(path string, given fields, p peer, cells core.Definition) (_ core.Values, err error) {
-	numbers, written := map[string]float64{}, map[string]bool{}
+// settings gives every setting a value, so that nothing of our own mode of that name shows through.
+func (p peer) settings(given fields, mode core.Mode, cells core.Definition) (core.Values, error) {
+	numbers, err := p.numbers(given)
+	if err != nil {
+		return nil, err
+	}
+	values, alone := maps.Clone(p.fixed), cells
+	alone.Check = nil // Each value is tried alone, so that an error can name its source.
+	for _, r := range p.rules {
+		value := numbers[r.key]
+		if r.convert != nil {
+			value = r.convert(value, numbers)
+		}
+		if _, err := alone.Resolve(peerBase, core.Values{r.setting: value}); err != nil {
+			return nil, fmt.Errorf("%s is %v, so %w", r.key, numbers[r.key], err)
+		}
+		values[r.setting] = value
+	}
+	maps.Copy(values, mode.Values)
+	return cells.Resolve(peerBase, values)
+}
+
+// numbers takes the value of each rule's key.
+func (p peer) numbers(given fields) (_ map[string]float64, err error) {
+	numbers := map[string]float64{}
 	for _, r := range p.rules {
 		if _, done := numbers[r.key]; done {
 			continue
 		}
 		value := given.take(r.key)
-		written[r.key] = value != nil
+		if words := p.words[r.key]; words != nil && value != nil {
+			number, ok := words[fold(textOf(value))]
+			if !ok {
+				return nil, fmt.Errorf("%s is %.80q: it must be one of %q", r.key, textOf(value), slices.Sorted(maps.Keys(words)))
+			}
+			value = number
+		}
 		if numbers[r.key], err = numberOf(r.key, value, r.usual); err != nil {
 			return nil, err
 		}
 	}
-	values := maps.Clone(p.fixed)
-	cells.Check = nil // Each value is tried alone here, so that an error can name its source.
-	for _, r := range p.rules {
-		if _, exists := settingName(cells, r.setting); !exists {
-			if written[r.key] {
-				c.noEffect(path, r.key, "the cell game has no "+strings.ReplaceAll(fold(r.setting), "_", " "))
-			}
-			continue
-		}
-		value := numbers[r.key]
-		if r.convert != nil {
-			value = r.convert(value, numbers)
-		}
-		if _, err := cells.Resolve(baseMode, core.Values{r.setting: value}); err != nil {
-			return nil, fmt.Errorf("%s is %v, so %w", r.key, numbers[r.key], err)
-		}
-		values[r.setting] = value
-	}
-	return values, nil
-}
-
-func textOf(value any) string {
-	switch value.(type) {
-	case nil:
-		return ""
-	case []any:
-		return "a list"
-	case map[string]any:
-		return "an object"
-	}
-	return strings.TrimSpace(fmt.Sprint(value))
-}
-
-func numberOf(key string, value any, usual float64) (float64, error) {
-	text := fold(textOf(value))
-	if value == nil {
-		return usual, nil
-	}
-	if text == "true" || text == "false" {
-		return float64(count(text == "true")), nil
-	}
-	number, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsNaN(number) {
-		return 0, fmt.Errorf("%s is %.80q: it must be a number, true or false", key, textOf(value))
-	}
-	return number, nil
-}
-
-func address(host, portKey string, value any, usual float64) (string, error) {
-	port, err := numberOf(portKey, value, usual)
-	if err != nil || port < 0 || port > math.MaxUint16 || port != math.Trunc(port) {
-		return "", fmt.Errorf("%s is %.80q: it must be a port from 0 to 65535", portKey, textOf(value))
-	}
-	return net.JoinHostPort(host, fmt.Sprint(port)), nil
+	return numbers, nil
 }
