@@ -112,6 +112,8 @@ type visitor struct {
 	dial   dial
 	// pass is the one in the address that was dialled, for a client that cannot put it in a hello.
 	pass string
+	// foreign says that its page is of a site that may not connect.
+	foreign bool
 	// held are its places in the limits.
 	held []func()
 }
@@ -126,7 +128,7 @@ func (v *visitor) leave() {
 // in the end, or else answers the request and returns nil.
 func (d *door) receive(w http.ResponseWriter, r *http.Request, anyOrigin bool) *visitor {
 	v := &visitor{Caller: room.Caller{Address: d.proxies.Client(r)}, socket: guard.SocketOf(r.Context()), pass: r.URL.Query().Get("pass")}
-	if !anyOrigin && !d.origins.Allow(r) {
+	if v.foreign = !d.origins.Allow(r); v.foreign && !anyOrigin {
 		d.refused("origin")
 		d.turnAway(w, v.Address, http.StatusForbidden, "pages of that site may not connect")
 		return nil

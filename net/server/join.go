@@ -49,6 +49,9 @@ func (s *Server) join(v *visitor, hello *control.Hello, l *link) (*room.Seat, *c
 	if problem := s.gate.AllowJoin(v.Address); problem != nil {
 		return nil, problem
 	}
+	if problem := s.identify(v, hello, l); problem != nil {
+		return nil, problem
+	}
 	// A token shows that its seat was paid for.
 	resumes := hello.GetResume() != ""
 	if !resumes && hello.GetVersion() == control.Version {

@@ -24,6 +24,8 @@ type link struct {
 	maxBacklog atomic.Int64
 	goodbye    atomic.Pointer[control.Problem]
 	pings      pings
+	// guestToken is set before the link has a seat.
+	guestToken string
 
 	// The rest belongs to the room.
 	told     []*room.Message
@@ -42,6 +44,7 @@ func (l *link) form() control.Form {
 }
 
 func (l *link) Tell(message *room.Message) {
+	l.personalise(message.Body.GetWelcome())
 	if l.peer != nil {
 		l.tellPeer(message.Body)
 	}

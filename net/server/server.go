@@ -20,7 +20,9 @@ import (
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/net/internal/admin"
 	"github.com/morula-engine/morula/net/internal/console"
+	"github.com/morula-engine/morula/net/internal/fleet"
 	"github.com/morula-engine/morula/net/internal/lag"
+	"github.com/morula-engine/morula/net/internal/records"
 	"github.com/morula-engine/morula/net/internal/room"
 	"github.com/morula-engine/morula/net/internal/udp"
 )
@@ -43,6 +45,8 @@ type Config struct {
 	Seed uint64
 	// DataDir keeps leaderboards and bans, which otherwise last until the server stops.
 	DataDir string
+	// Fleet, if set, needs DataDir.
+	Fleet *Fleet
 	// SkinDir holds pictures that players may wear, beside the built-in ones.
 	SkinDir string
 	// RecordDir gets an input log of each world, which package replay reads.
@@ -84,6 +88,10 @@ type Server struct {
 	batches   batchPool
 	udp       *udp.Server // Nil if there is no UDP play.
 
+	records *records.Store
+	results *prometheus.CounterVec
+	fleet   *fleet.Member // Nil outside a fleet.
+
 	// opened is closed once the rooms are open.
 	opened chan struct{}
 
@@ -92,7 +100,7 @@ type Server struct {
 	sessions sync.WaitGroup
 }
 
-// New checks a config and returns its server. It starts nothing.
+// New checks a config and returns its server. It opens DataDir and connects to a Fleet's NATS, which Serve closes.
 func New(config Config) (*Server, error) {
 	s := &Server{registry: newRegistry(), opened: make(chan struct{})}
 	s.traffic = newTraffic(s.registry)
@@ -124,12 +132,15 @@ func New(config Config) (*Server, error) {
 	}
 	s.hub, err = room.NewHub(roomConfigs(config.Rooms), room.Options{
 		Threads: config.Threads, Seed: config.Seed, Skins: s.skins.names(), RecordDir: config.RecordDir,
-		Filter: config.Staff.ChatFilter, Logger: s.log, Metrics: s.registry,
+		Filter: config.Staff.ChatFilter, Report: s.report, Listing: s.fleetListing, Logger: s.log, Metrics: s.registry,
 	})
 	if err != nil {
 		return nil, err
 	}
 	if err := s.openConsole(config); err != nil {
+		return nil, err
+	}
+	if err := s.openData(config); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -149,6 +160,12 @@ func roomConfigs(rooms []Room) (configs []room.Config) {
 // logs, closes the listeners and returns nil. If a listener fails it does the
 // same and returns the error. Call it once.
 func (s *Server) Serve(ctx context.Context, public, admin net.Listener) error {
+	if s.records == nil {
+		if err := s.openRecords(""); err != nil {
+			return err
+		}
+	}
+	defer s.closeData()
 	if admin != nil {
 		if err := s.adminLock.Suits(admin.Addr()); err != nil {
 			return errors.Join(err, public.Close(), admin.Close())
@@ -158,6 +175,9 @@ func (s *Server) Serve(ctx context.Context, public, admin net.Listener) error {
 	defer stop()
 	s.hub.Open()
 	close(s.opened)
+	if s.fleet != nil {
+		s.fleet.Start()
+	}
 	defer s.serveUDP(public.Addr())()
 
 	var listening sync.WaitGroup

@@ -29,7 +29,7 @@ type session struct {
 }
 
 func (s *Server) startSession(ctx context.Context, w http.ResponseWriter, r *http.Request) {
-	v := s.receive(w, r, false)
+	v := s.receive(w, r, s.fleet != nil) // The gateway has checked the page that brings its ticket.
 	if v == nil {
 		return
 	}
@@ -120,11 +120,10 @@ func (s *Server) greet(l *link, v *visitor) (*room.Seat, error) {
 
 func (s *Server) ownHello(l *link, first ws.Message, dialled dial) (*control.Hello, *control.Problem) {
 	l.text.Store(first.Text)
-	var request control.ClientMessage
-	if l.form().Unmarshal(first.Data, &request) != nil || request.GetHello() == nil {
-		return nil, control.Problemf(control.Reason_REASON_MALFORMED, "the first message must be a hello")
+	hello, problem := readHello(l.form(), first.Data)
+	if problem != nil {
+		return nil, problem
 	}
-	hello := request.GetHello()
 	if hello.GetDestination() == nil {
 		hello.Destination = &control.Hello_Room{Room: dialled.room}
 	}
@@ -132,6 +131,14 @@ func (s *Server) ownHello(l *link, first ws.Message, dialled dial) (*control.Hel
 		l.peer = s.udp.Register()
 	}
 	return hello, nil
+}
+
+func readHello(form control.Form, first []byte) (*control.Hello, *control.Problem) {
+	var request control.ClientMessage
+	if form.Unmarshal(first, &request) != nil || request.GetHello() == nil {
+		return nil, control.Problemf(control.Reason_REASON_MALFORMED, "the first message must be a hello")
+	}
+	return request.GetHello(), nil
 }
 
 func (s *session) receive(message ws.Message) bool {

@@ -31,13 +31,18 @@ func (s *Store) Save(result Result, done func(error)) {
 		done(errClosed)
 		return
 	}
+	s.pending.Add(1)
 	select {
 	case s.queue <- queued{result, done}:
 	default:
 		s.dropped.Add(1) // The writer logs it: the log may be on the same slow disk.
+		s.pending.Done()
 		done(errBehind)
 	}
 }
+
+// Flush waits for the results that are queued. No Save may run meanwhile.
+func (s *Store) Flush() { s.pending.Wait() }
 
 func (s *Store) writeQueue() {
 	complain, unsaved := rate.Sometimes{Interval: time.Minute}, uint64(0)
@@ -49,6 +54,7 @@ func (s *Store) writeQueue() {
 		err := s.writeBatch(batch)
 		for _, q := range batch {
 			q.done(err)
+			s.pending.Done()
 		}
 		dropped := s.dropped.Swap(0)
 		unsaved += dropped

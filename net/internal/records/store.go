@@ -43,6 +43,7 @@ type Store struct {
 	closed   bool
 	queue    chan queued
 	dropped  atomic.Uint64
+	pending  sync.WaitGroup
 	writing  sync.WaitGroup
 
 	bansMu sync.Mutex

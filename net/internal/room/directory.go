@@ -61,17 +61,36 @@ func (r *Room) info() *control.RoomInfo {
 // listing is the directory as the waiting room last showed it.
 type listing struct {
 	edition uint64
+	other   *control.Directory
 	at      time.Duration
 }
 
 func (r *Room) newListing() *control.ServerMessage {
-	return &control.ServerMessage{Body: &control.ServerMessage_Directory{Directory: r.hub.Directory()}}
+	directory := r.hub.otherListing()
+	if directory == nil {
+		directory = r.hub.Directory()
+	}
+	return &control.ServerMessage{Body: &control.ServerMessage_Directory{Directory: directory}}
 }
+
+func (h *Hub) otherListing() *control.Directory {
+	if h.options.Listing == nil {
+		return nil
+	}
+	return h.options.Listing()
+}
+
+// WaitingRoom describes the waiting room.
+func (h *Hub) WaitingRoom() *control.RoomInfo { return h.waiting.info() }
 
 // listRooms tells the waiting room of a change to the directory.
 func (r *Room) listRooms(now time.Duration) {
-	if edition := r.hub.edition.Load(); !r.plan.hasGame() && edition != r.listing.edition && now-r.listing.at >= directoryEvery {
-		r.listing = listing{edition, now}
+	if r.plan.hasGame() {
+		return
+	}
+	edition, other := r.hub.edition.Load(), r.hub.otherListing()
+	if (edition != r.listing.edition || other != r.listing.other) && now-r.listing.at >= directoryEvery {
+		r.listing = listing{edition, other, now}
 		r.tellAll(r.newListing())
 	}
 }

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/morula-engine/morula/net/internal/control"
 )
 
 // Options are what a hub's rooms have in common. All may be left out.
@@ -28,7 +30,10 @@ type Options struct {
 	// RecordDir gets an input log for each world.
 	RecordDir string
 	// Report hears of each outcome, on the room's goroutine, and must not block.
-	Report  func(Outcome)
+	Report func(Outcome)
+	// Listing, where it returns one, replaces the hub's own directory in the waiting room. It
+	// must not block, and returns the same one until there is a change.
+	Listing func() *control.Directory
 	Logger  *slog.Logger
 	Metrics prometheus.Registerer
 }

@@ -29,12 +29,20 @@ type applicant struct {
 	caller Caller
 }
 
+// CheckVersion refuses a client that speaks another version of the protocol.
+func CheckVersion(hello *control.Hello) *control.Problem {
+	if hello.GetVersion() == control.Version {
+		return nil
+	}
+	return control.Problemf(control.Reason_REASON_VERSION,
+		"the client speaks version %d and the server version %d: reload or update it", hello.GetVersion(), control.Version)
+}
+
 // Join seats a client where its hello asks, and tells the link the welcome.
 func (h *Hub) Join(hello *control.Hello, link Link, caller Caller) (*Seat, *control.Problem) {
 	who := applicant{hello, link, caller}
-	if hello.GetVersion() != control.Version {
-		return nil, control.Problemf(control.Reason_REASON_VERSION,
-			"the client speaks version %d and the server version %d: reload or update it", hello.GetVersion(), control.Version)
+	if problem := CheckVersion(hello); problem != nil {
+		return nil, problem
 	}
 	if h.Draining() && hello.GetResume() == "" {
 		return nil, stopping()

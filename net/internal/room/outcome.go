@@ -1,26 +1,76 @@
 package room
 
 import (
+	"slices"
+
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/net/internal/control"
 )
 
-// Outcome is the end of a person's life, or of a match.
+// Outcome is the end of a person's life in an open world, or of a match.
 type Outcome struct {
 	Room, Game, Mode string
 	// Match is set for a match, whose Results have everyone, best first. A life has one.
 	Match   bool
 	Results []*control.Result
+	// Guests has the Caller.Guest of each result.
+	Guests []string
+
+	room *Room
 }
 
-func (r *Room) reportDeath(event core.Event) {
-	if who := r.play.roster.players[event.Player]; who.member != 0 && r.hub.options.Report != nil {
-		r.report([]*control.Result{{Name: who.GetName(), Score: event.Value, Member: who.member}}, false)
+// TellSaved tells the people of an outcome, if they are still there, what became of their
+// scores. It may be called from any goroutine, and gives up rather than wait for a busy room.
+func (o Outcome) TellSaved(failed bool) {
+	tell := func() {
+		for i, result := range o.Results {
+			if m := o.room.memberByID(result.GetMember()); m != nil && o.Guests[i] != "" {
+				m.tell(&control.ServerMessage{Body: &control.ServerMessage_Saved{Saved: &control.Saved{Score: result.GetScore(), Failed: failed}}})
+			}
+		}
+	}
+	select {
+	case o.room.commands <- tell:
+	default:
+	}
+}
+
+func (r *Room) memberByID(id uint32) *member {
+	if i := slices.IndexFunc(r.members, func(m *member) bool { return m.id == id }); i >= 0 {
+		return r.members[i]
+	}
+	return nil
+}
+
+func (r *Room) reportDeath(event core.Event) { r.reportLife(event.Player, event.Value) }
+
+// reportLiving counts the lives that end because these people leave the world, or it ends.
+func (r *Room) reportLiving(members ...*member) {
+	if r.play == nil || r.lobby != nil || r.hub.options.Report == nil || len(members) == 0 {
+		return
+	}
+	for _, row := range r.play.World.Game().Standings(nil) {
+		if row.Alive && slices.ContainsFunc(members, func(m *member) bool { return m.player == row.Player }) {
+			r.reportLife(row.Player, row.Score)
+		}
+	}
+}
+
+func (r *Room) reportLife(player core.PlayerID, score float32) {
+	if who := r.play.roster.players[player]; who.member != 0 && score > 0 && r.lobby == nil && r.hub.options.Report != nil {
+		r.report([]*control.Result{{Name: who.GetName(), Score: score, Member: who.member}}, false)
 	}
 }
 
 func (r *Room) report(results []*control.Result, match bool) {
-	if hear := r.hub.options.Report; hear != nil {
-		hear(Outcome{Room: r.name, Game: r.plan.Game.Name, Mode: r.plan.Mode, Match: match, Results: results})
+	if r.hub.options.Report == nil {
+		return
 	}
+	guests := make([]string, len(results))
+	for i, result := range results {
+		if m := r.memberByID(result.GetMember()); m != nil {
+			guests[i] = m.caller.Guest
+		}
+	}
+	r.hub.options.Report(Outcome{Room: r.name, Game: r.plan.Game.Name, Mode: r.plan.Mode, Match: match, Results: results, Guests: guests, room: r})
 }
