@@ -1,5 +1,5 @@
-# `make run` needs only Go. The other targets use Node 20, Chromium, qemu-user
-# and a C compiler. Tests that lack one are skipped, except when CI is set.
+# `make run` needs only Go. The other targets use Node 20, Chromium, qemu-user,
+# nats-server and a C compiler. Tests that lack one are skipped, except when CI is set.
 
 LINT_VERSION := 2.12.2
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
@@ -25,11 +25,15 @@ NODE_MODULES := net/web/node_modules/.package-lock.json
 with = $(if $(or $(CI),$(shell command -v $(1))),$(2),@echo "$@: skipped, since $(1) is not installed")
 
 .NOTPARALLEL:
-.PHONY: run web test test-go test-race test-cgo test-neon test-no-avx2 test-client test-browser \
+.PHONY: run fleet web test test-go test-race test-cgo test-neon test-no-avx2 test-client test-browser \
 	lint lint-go lint-client cross bench profile npm-packages
 
 run:
 	go run ./cmd/morula serve $(ARGS)
+
+fleet:
+	go build -o out/morula ./cmd/morula
+	@cmd/morula/fleet.sh out/morula out/fleet $(ARGS)
 
 web: $(NODE_MODULES)
 	$(NPM) run build

@@ -27,14 +27,15 @@ type commandLine struct {
 	LogLevel  slog.Level `default:"info" placeholder:"LEVEL" help:"The least that is logged: debug, info, warn or error."`
 	LogFormat string     `default:"text" enum:"text,json" help:"The form of logs: ${enum}."`
 
-	Serve  serveCommand  `cmd:"" help:"Serve the browser client and the games."`
-	Ctl    ctlCommand    `cmd:"" help:"Run a command on a running server."`
-	Check  checkCommand  `cmd:"" help:"Print a config's rooms as JSON, with every setting resolved."`
-	Sim    simCommand    `cmd:"" help:"Run a scenario and print one JSON line a tick."`
-	Bench  benchCommand  `cmd:"" help:"Time workloads."`
-	Load   loadCommand   `cmd:"" help:"Play on a server as a crowd of browsers would."`
-	Play   playCommand   `cmd:"" help:"Play asteroids over UDP in a terminal."`
-	Replay replayCommand `cmd:"" help:"Describe and verify an input log or a GIF replay."`
+	Serve   serveCommand   `cmd:"" help:"Serve the browser client and the games."`
+	Gateway gatewayCommand `cmd:"" help:"Be the front door of a fleet of servers."`
+	Ctl     ctlCommand     `cmd:"" help:"Run a command on a running server."`
+	Check   checkCommand   `cmd:"" help:"Print a config's rooms as JSON, with every setting resolved."`
+	Sim     simCommand     `cmd:"" help:"Run a scenario and print one JSON line a tick."`
+	Bench   benchCommand   `cmd:"" help:"Time workloads."`
+	Load    loadCommand    `cmd:"" help:"Play on a server as a crowd of browsers would."`
+	Play    playCommand    `cmd:"" help:"Play asteroids over UDP in a terminal."`
+	Replay  replayCommand  `cmd:"" help:"Describe and verify an input log or a GIF replay."`
 }
 
 // inputError is an error that a flag or a file caused.

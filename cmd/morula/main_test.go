@@ -93,12 +93,12 @@ func TestBadInputEndsWithStatusTwoAndItsCause(t *testing.T) {
 }
 
 func TestCheckPrintsAConfigThatMeansTheSame(t *testing.T) {
-	first, notes := morula(t, 0, "check", file(t, "settings.json", `{"pelletCount": 4, "chatFilteredPhrases": []}`))
+	first, notes := morula(t, 0, "check", file(t, "settings.json", `{"pelletCount": 4, "pelletGrowTicks": 1}`))
 	again, _ := morula(t, 0, "check", file(t, "ours.json", first))
 	if pellets := decode[config.Config](t, first).Rooms[0].Settings["PELLET_COUNT"]; pellets != 4.0 || again != first {
 		t.Errorf("got %s\nand then %s", first, again)
 	}
-	if !strings.Contains(notes, "chatFilteredPhrases has no effect") {
+	if !strings.Contains(notes, "pelletGrowTicks has no effect") {
 		t.Errorf("the notes are %q", notes)
 	}
 }

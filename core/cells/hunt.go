@@ -11,13 +11,15 @@ const (
 	// A hunter looks this often, and waits this long for a split to land.
 	huntEveryMs, strikeMs = 200, 800
 	// A hunter sees this many split distances beyond its rim.
-	huntSight = 2.5
+	huntSight = 2
 	// It splits at prey within this share of a split's distance, and of at least this share of its radius.
 	strikeReach, strikeSize = 0.85, 0.2
 	strikeMaxCells          = 2
 
 	// How much a thing pulls or repels, against food of the same radius.
-	preyPull, virusDread, threatDread = 30, 100, 400
+	preyPull, virusDread, threatDread = 60, 100, 150
+	// huntInertia is the weight of the last course, which keeps a hunter from dithering between equal pulls.
+	huntInertia = 0.7
 )
 
 // hunter is what a bot makes of what it sees from its biggest cell.
@@ -54,7 +56,9 @@ func (g *Game) hunt(s *seat) (waitMs float64) {
 		return strikeMs
 	}
 	if pull := core.Length(h.pullX, h.pullY); pull > 0 {
-		p.aimX, p.aimY = h.X+float32(sight*(h.pullX/pull)), h.Y+float32(sight*(h.pullY/pull))
+		wasX, wasY := g.heading(p, p.Start())
+		p.aimX = h.X + float32(sight*(h.pullX/pull+float32(huntInertia*wasX)))
+		p.aimY = h.Y + float32(sight*(h.pullY/pull+float32(huntInertia*wasY)))
 	} else {
 		p.aimX, p.aimY = g.randomPlace(&s.random, g.area, h.R)
 	}
@@ -80,9 +84,14 @@ func (g *Game) consider(h *hunter, cell Cell, canPop bool) {
 		if half > cell.R*g.EatRatio && cell.R > max(h.target.R, strikeSize*h.R) && distance < float32(strikeReach*g.SplitBoost)+float32(half) {
 			h.target = cell
 		}
-	case edible:
+	case edible && !g.isCornered(cell, h.R):
 		weight = 1
 	}
 	weight = weight * cell.R / (gap * gap * distance)
 	h.pullX, h.pullY = h.pullX+float32(weight*dx), h.pullY+float32(weight*dy)
+}
+
+// isCornered reports whether food may lie too deep in a corner for a cell of radius r.
+func (g *Game) isCornered(food Cell, r float32) bool {
+	return max(food.X, -food.X) > g.motion.HalfWidth-r && max(food.Y, -food.Y) > g.motion.HalfHeight-r
 }

@@ -72,16 +72,21 @@ func modes() []core.Mode {
 			"TIME_SCALE": 1.2, "VIRUS_COUNT": 4000, "VIRUS_MONOTONE_POP": true, "VIRUS_PUSH": true,
 			"WORLD_RESTART_MULT": 0.5,
 		}},
-		{Name: "teams", Values: arena(core.Values{"TEAMS": 3, "BOTS": 18, "HUNTING_BOTS": 18})},
-		{Name: "experimental", Values: arena(core.Values{
+		{Name: "arena", Values: evenStart(core.Values{
+			"BOTS": 70, "BOT_SPAWN_SIZE": 170, "HUNTING_BOTS": 50, "DECAY_MIN": 400, "DUAL_ENABLED": true, "EJECT_DELAY": 60,
+			"MAP_HH": 9000, "MAP_HW": 9000, "PELLET_COUNT": 6000, "PELLET_SIZE": 20, "PLAYER_MAX_CELLS": 32, "PLAYER_MERGE_TIME": 10,
+			"PLAYER_SPAWN_SIZE": 220, "PLAYER_VIEW_MIN": 2600, "ROUND_MASS": 150000, "TIME_SCALE": 1.2, "VIRUS_COUNT": 50,
+		})},
+		{Name: "teams", Values: evenStart(core.Values{"TEAMS": 3, "BOTS": 18, "HUNTING_BOTS": 18})},
+		{Name: "experimental", Values: evenStart(core.Values{
 			"MOTHER_COUNT": 12, "MOTHER_SIZE": 200, "VIRUS_FEED_TIMES": 1000000, "VIRUS_PUSH": true, "VIRUS_PUSH_BOOST": 220,
 		})},
-		{Name: "last-man-standing", Values: arena(core.Values{
+		{Name: "last-man-standing", Values: evenStart(core.Values{
 			"LAST_MAN_STANDING": true, "BORDER_SHRINK_TIME": 240, "BORDER_MIN": 0.15, "ROUND_TIME": 300,
 		})},
-		{Name: "rainbow", Values: arena(core.Values{"RAINBOW": true})},
+		{Name: "rainbow", Values: evenStart(core.Values{"RAINBOW": true})},
 		{Name: "vanilla", Values: core.Values{
-			"BOTS": 10, "BOT_SPAWN_SIZE": 32, "DECAY_MIN": 32, "DYNAMIC_DECAY": 0, "EJECT_DELAY": 150, "EJECT_MAX_AGE": 0,
+			"BOTS": 10, "BOT_SPAWN_SIZE": 32, "HUNTING_BOTS": 10, "DECAY_MIN": 32, "DYNAMIC_DECAY": 0, "EJECT_DELAY": 150, "EJECT_MAX_AGE": 0,
 			"MAP_HH": 7071, "MAP_HW": 7071, "PHYSICS_TPS": 25, "PLAYER_AUTOSPLIT_DELAY": 0,
 			"PLAYER_MERGE_INCREASE": 0, "PLAYER_MERGE_PER_RADIUS": 20, "PLAYER_MERGE_TIME": 30, "PLAYER_NO_COLLI_DELAY": 520,
 			"PLAYER_NO_EJECT_DELAY": 0, "PLAYER_NO_EJECT_POP_DEALY": 0, "PLAYER_SPAWN_DELAY": 0, "PLAYER_SPEED": 1.25,
@@ -92,8 +97,8 @@ func modes() []core.Mode {
 	}
 }
 
-// arena adds a mode's changes to a small, slow world in which everyone starts alike.
-func arena(changes core.Values) core.Values {
+// evenStart adds a mode's changes to a small, slow world in which everyone starts alike.
+func evenStart(changes core.Values) core.Values {
 	values := core.Values{
 		"BOTS": 12, "BOT_SPAWN_SIZE": 100, "HUNTING_BOTS": 12, "DECAY_MIN": 300, "EJECT_MAX_AGE": 30000,
 		"MAP_HH": 7071, "MAP_HW": 7071, "PELLET_COUNT": 3000, "PELLET_SIZE": 16, "PLAYER_MERGE_TIME": 20,

@@ -29,7 +29,7 @@ func eventful() core.Values {
 }
 
 func TestConformance(t *testing.T) {
-	gametest.Conform(t, gametest.Case{Definition: Definition(), Changes: eventful(), Input: drawInput, Hash: 0xa900d6b4bb6cfa83})
+	gametest.Conform(t, gametest.Case{Definition: Definition(), Changes: eventful(), Input: drawInput, Hash: 0xa27802917f6f119a})
 }
 
 func pick[T any](r *core.Rand, choices ...T) T { return choices[r.Below(len(choices))] }
