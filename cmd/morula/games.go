@@ -3,8 +3,11 @@ package main
 import (
 	"github.com/morula-engine/morula/cmd/morula/internal/config"
 	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/core/asteroids"
 	"github.com/morula-engine/morula/core/cells"
 	"github.com/morula-engine/morula/core/gems"
+	"github.com/morula-engine/morula/core/shooter"
+	"github.com/morula-engine/morula/core/tanks"
 	"github.com/morula-engine/morula/net/web"
 )
 
@@ -13,6 +16,9 @@ func games() []config.Game {
 	return []config.Game{
 		game(cells.Definition(), "ffa", "mega", "omega", "selfeed"),
 		game(gems.Definition()),
+		game(shooter.Definition()),
+		game(tanks.Definition()),
+		game(asteroids.Definition()),
 	}
 }
 

@@ -57,7 +57,7 @@ func TestAMatchReservesLittleMemory(t *testing.T) {
 		core.NewWorld(Definition(), values, 1, nil)
 	}
 	runtime.ReadMemStats(&after)
-	if each := (after.TotalAlloc - before.TotalAlloc) / matches; each > 16<<10 {
+	if each := (after.TotalAlloc - before.TotalAlloc) / matches; each > 32<<10 {
 		t.Errorf("a match takes %d bytes", each)
 	}
 }

@@ -16,7 +16,7 @@ export interface Game {
   /** The game's controls by name, in the order in which they are listed. Players can rebind them. */
   keys: Record<string, Key>;
   /** On a touch screen a stick moves the pointer. With this, the left half of the screen holds these keys instead. */
-  stick?: { up: string; down: string; left: string; right: string };
+  stick?: { up: string; down?: string; left: string; right: string };
   /** Switches that players find in the options, with their defaults. */
   options?: Record<string, boolean>;
   /** Whether players choose one of the server's skins. */

@@ -1,23 +1,8 @@
 import { type Color, css, Picture } from "morula";
-
-type Pen = CanvasRenderingContext2D;
+import { at, oval, type Pen, polygon } from "../../arcade/pen.ts";
 
 export const GEM_COLORS: readonly Color[] = [0x3ee6ff, 0x5dff9b, 0xffd84a, 0xff7ad9, 0xa98bff, 0x5aa9ff];
 export const TRAP_COLOR: Color = 0xff4747;
-
-function polygon(pen: Pen, fill: string, ...points: number[]): void {
-  pen.beginPath();
-  for (let i = 0; i < points.length; i += 2) pen.lineTo(points[i], points[i + 1]);
-  pen.fillStyle = fill;
-  pen.fill();
-}
-
-function oval(pen: Pen, fill: string | CanvasGradient, x: number, y: number, width: number, height = width): void {
-  pen.beginPath();
-  pen.ellipse(x, y, width, height, 0, 0, 2 * Math.PI);
-  pen.fillStyle = fill;
-  pen.fill();
-}
 
 function paintBrilliant(pen: Pen, color: Color): void {
   polygon(pen, css(color), -0.52, -0.72, 0.52, -0.72, 0.95, -0.2, 0, 0.92, -0.95, -0.2);
@@ -88,23 +73,15 @@ export const CROWN = new Picture((pen) => {
 });
 
 export const COVER = new Picture((pen) => {
-  const at = (x: number, y: number, scale: number, angle: number, paint: () => void) => {
-    pen.save();
-    pen.translate(x, y);
-    pen.rotate(angle);
-    pen.scale(scale, scale);
-    paint();
-    pen.restore();
-  };
   const creature = (rim: string, body: string, gape: number) => () => {
     oval(pen, rim, 0, 0, 1);
     oval(pen, body, 0, 0, 0.92);
     paintFace(pen, gape);
   };
-  at(-1.05, 0.1, 0.66, -0.15, creature("#c23f6c", "#ff5d8f", 0.36));
-  at(0.2, -0.12, 0.3, -0.3, creature("#22a07d", "#35d6a8", 0.2));
-  at(1.45, 0.52, 0.28, 0.2, () => paintTrap(pen));
+  at(pen, -1.05, 0.1, 0.66, -0.15, creature("#c23f6c", "#ff5d8f", 0.36));
+  at(pen, 0.2, -0.12, 0.3, -0.3, creature("#22a07d", "#35d6a8", 0.2));
+  at(pen, 1.45, 0.52, 0.28, 0.2, () => paintTrap(pen));
   const places = [0.85, -0.36, 1.27, -0.56, 1.66, -0.3, 0.7, 0.5, 0.05, 0.68, -0.2, -0.72];
   for (const [i, gem] of GEMS.entries())
-    at(places[2 * i], places[2 * i + 1], 0.16, i * 0.3 - 0.6, () => gem.paint(pen));
+    at(pen, places[2 * i], places[2 * i + 1], 0.16, i * 0.3 - 0.6, () => gem.paint(pen));
 }, 2);

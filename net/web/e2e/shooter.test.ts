@@ -1,0 +1,33 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { ask, launchBrowser, serve, settings, until } from "./harness.ts";
+import { enterLobby, sees } from "./match.ts";
+
+const browser = await launchBrowser();
+after(() => browser.close());
+
+test("two players go from the waiting room through ready, five points and the leaderboard to a restart", async (t) => {
+  // Hunters stream straight at ships that nothing hurts, so whoever holds the fire key wins.
+  const targets = { ENEMY_RATE: 6, ENEMY_HUNTERS: 1, METEOR_RATE: 0, SHIELD_TIME: 60_000, LASER_RELOAD: 200 };
+  const rules = settings({ ...targets, MAP_HW: 400, MAP_HH: 200, BOT_FILL: 2, COUNTDOWN: 0, UPDATE_RATE: 10 });
+  const { url } = await serve(t, "--game", "shooter", ...rules);
+  const ann = await enterLobby(t, browser, url, "Ann");
+  const bo = await enterLobby(t, browser, url, "Bo");
+  for (const page of [ann, bo]) await page.getByRole("button", { name: "I'm ready" }).click();
+  for (const page of [ann, bo]) await page.locator('.screen[data-life="alive"]').waitFor();
+
+  const start = await sees(bo, "Ann");
+  await ann.keyboard.down("ArrowDown");
+  await until("Bo sees Ann move", async () => (await sees(bo, "Ann")).y > start.y + 60);
+  await ann.keyboard.up("ArrowDown");
+  await until("Ann's ship is predicted", () => ask(ann, ({ predicting }) => predicting));
+
+  await ann.keyboard.down("Space");
+  for (const page of [ann, bo]) {
+    assert.match(await page.locator(".results").innerText(), /^1\s+Ann\s+5\s+2\s+Bo\s+0$/);
+  }
+  await ann.keyboard.up("Space");
+  for (const page of [ann, bo]) await page.getByRole("button", { name: "Play again" }).click();
+  await ann.locator(".figures").getByText("0 / 5").waitFor();
+  await sees(ann, "Bo");
+});

@@ -1,0 +1,91 @@
+import { type Banner, colorOf, css, type Figure, type Game, type Mirror } from "morula";
+import { nameOf } from "../../arcade/badges.ts";
+import { Blasts } from "../../arcade/blasts.ts";
+import { directionKeys, fireKey, Held, STICK } from "../../arcade/controls.ts";
+import { field, followed, lifeOf } from "../../arcade/own.ts";
+import { Popups } from "../../arcade/popups.ts";
+import { COVER, WALL_TOP } from "./art.ts";
+import { catalogues } from "./messages.ts";
+import { rulesFor, tankFinder } from "./motion.ts";
+import { ACTION_RESIZE, Effect, Own } from "./protocol.ts";
+import { Scene } from "./scene.ts";
+import { screenArgument } from "./screen.ts";
+import { Walls } from "./walls.ts";
+
+const NEWS_MS = 2500;
+const GOLD = 0xffd84a;
+
+export default {
+  catalogues,
+  keys: {
+    ...directionKeys("letters"),
+    fire: fireKey("Mouse0"),
+    boost: { codes: ["Space"], held: Held.boost, touch: true },
+  },
+  stick: STICK,
+  cover: COVER,
+  start(stage) {
+    const { mirror, painter, t } = stage;
+    const { spec, settings } = mirror;
+    if (!spec) throw new Error("tanks was started with no world");
+    const walls = new Walls(settings);
+    const blasts = new Blasts(stage);
+    const scene = new Scene(stage, spec, blasts);
+    const popups = new Popups();
+    let toldScreen = 0;
+    let news: { banner: Banner; untilMs: number } | undefined;
+    return {
+      rules: rulesFor(settings, walls, tankFinder(mirror)),
+      aim(pointer, input) {
+        input.x = pointer.angle;
+        input.y = 0;
+      },
+      effect(kind, player, other, x, y, value) {
+        if (other === mirror.player) blasts.shake(kind === Effect.kill ? 40 : 14);
+        if (kind === Effect.spark) return blasts.spark(x, y, 0xffd9a0);
+        blasts.explode(x, y, kind === Effect.kill ? 48 : 13, colorOf(other));
+        if (kind !== Effect.kill) return;
+        scene.scorch(x, y);
+        if (player !== mirror.player) return;
+        popups.add(`+${value}`, x, y, GOLD);
+        const title = t("destroyed", { name: nameOf(stage, other) });
+        news = { banner: { title }, untilMs: mirror.state.timeMs + NEWS_MS };
+      },
+      draw(frame, dtMs, nowMs) {
+        const screen = screenArgument(painter.camera.width, painter.camera.height);
+        if (screen !== toldScreen) stage.press(ACTION_RESIZE, screen);
+        toldScreen = screen;
+        scene.draw(frame, dtMs, nowMs);
+        popups.draw(painter, dtMs);
+      },
+      drawMinimap(pen) {
+        pen.fillStyle = `${css(WALL_TOP)}99`;
+        for (const wall of walls.plots) {
+          if (!wall) continue;
+          pen.fillRect(wall.x - wall.halfWidth, wall.y - wall.halfHeight, 2 * wall.halfWidth, 2 * wall.halfHeight);
+        }
+      },
+      status() {
+        const { own, state } = mirror;
+        const life = lifeOf(own);
+        const killer = life === "spawning" && followed(own) === mirror.player ? field(own, Own.killer) : 0;
+        walls.use(field(own, Own.layout));
+        if (news && state.timeMs > news.untilMs) news = undefined;
+        const banner = killer ? { title: t("killedBy", { name: nameOf(stage, killer) }), loud: true } : news?.banner;
+        return { life, watched: followed(own), banner, figures: figuresOf(mirror) };
+      },
+    };
+  },
+} satisfies Game;
+
+function figuresOf({ own, settings }: Mirror): Figure[] {
+  const health = field(own, Own.health);
+  const ammo = field(own, Own.ammo);
+  const fuel = field(own, Own.fuel);
+  return [
+    { label: "score", value: field(own, Own.score) },
+    { label: "health", value: Math.ceil(health), fill: health / Number(settings.TANK_HEALTH) },
+    { label: "ammo", value: Math.floor(ammo), fill: ammo / Number(settings.AMMO_LIMIT) },
+    { label: "key.boost", value: 100 * fuel, fill: fuel },
+  ];
+}
