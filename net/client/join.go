@@ -57,11 +57,7 @@ func Dial(ctx context.Context, address string, options Options) (*Client, error)
 		return nil, err
 	}
 	socket.Scheme = map[string]string{"http": "ws", "https": "wss"}[socket.Scheme]
-	c, err := connect(ctx, socket.String(), hello)
-	if err == nil && c.placement != nil {
-		hello.SeatTicket = c.placement.GetSeatTicket()
-		c, err = connect(ctx, c.placement.GetUrl(), hello)
-	}
+	c, err := reach(ctx, socket.String(), hello)
 	if err == nil && c.placement != nil {
 		err = errors.New("a gateway led to another gateway")
 	}
@@ -69,6 +65,30 @@ func Dial(ctx context.Context, address string, options Options) (*Client, error)
 		return nil, fmt.Errorf("join %s: %w", address, err)
 	}
 	return c, nil
+}
+
+// A gateway may name a dead or draining server for a few seconds, and is asked again meanwhile.
+const placementPatience, placementRetry = 10 * time.Second, 250 * time.Millisecond
+
+// reach connects to a server, or to the one that a gateway names.
+func reach(ctx context.Context, socket string, hello *control.Hello) (*Client, error) {
+	for giveUp := time.Now().Add(placementPatience); ; {
+		c, err := connect(ctx, socket, hello)
+		if err != nil || c.placement == nil {
+			return c, err
+		}
+		hello.SeatTicket = c.placement.GetSeatTicket()
+		c, err = connect(ctx, c.placement.GetUrl(), hello)
+		problem, refused := errors.AsType[*Problem](err)
+		if err == nil || refused && problem.Reason != "shutdown" && problem.Reason != "no_server" || time.Now().After(giveUp) {
+			return c, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, err
+		case <-time.After(placementRetry):
+		}
+	}
 }
 
 // connect returns a client with a seat, or a closed one with a placement.

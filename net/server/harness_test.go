@@ -30,6 +30,7 @@ type site struct {
 	t             *testing.T
 	ctx           context.Context
 	public, admin string
+	host          *server.Server
 	// stop returns once the server has.
 	stop func()
 }
@@ -48,8 +49,11 @@ func must[T any](value T, err error) T {
 func start(t *testing.T, config server.Config) *site {
 	t.Helper()
 	config.Logger = slog.New(slog.NewTextHandler(t.Output(), nil))
-	s := must(server.New(config))
 	public, admin := must(net.Listen("tcp", "127.0.0.1:0")), must(net.Listen("tcp", "127.0.0.1:0"))
+	if config.Fleet != nil {
+		config.Fleet.Address = "http://" + public.Addr().String()
+	}
+	s := must(server.New(config))
 	serving, stopServing := context.WithCancel(context.Background())
 	served := make(chan error, 1)
 	go func() { served <- s.Serve(serving, public, admin) }()
@@ -62,7 +66,7 @@ func start(t *testing.T, config server.Config) *site {
 		}
 	})
 	t.Cleanup(stop)
-	return &site{t: t, ctx: ctx, public: "http://" + public.Addr().String(), admin: "http://" + admin.Addr().String(), stop: stop}
+	return &site{t: t, ctx: ctx, public: "http://" + public.Addr().String(), admin: "http://" + admin.Addr().String(), host: s, stop: stop}
 }
 
 func (s *site) dial(options client.Options) *client.Client {
