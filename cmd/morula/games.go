@@ -14,9 +14,9 @@ import (
 // games has one line for each game, with the modes that are open when none is asked for.
 func games() []config.Game {
 	return []config.Game{
-		game(cells.Definition(), "ffa", "mega", "omega", "selfeed"),
+		game(cells.Definition(), "arena", "ffa", "mega", "omega", "selfeed", "teams", "last-man-standing"),
 		game(gems.Definition()),
-		game(shooter.Definition()),
+		game(shooter.Definition(), "duel", "swarm"),
 		game(tanks.Definition()),
 		game(asteroids.Definition()),
 	}

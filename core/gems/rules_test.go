@@ -1,31 +1,26 @@
 package gems
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/core/internal/gametest"
+	"github.com/morula-engine/morula/core/internal/own"
 )
 
 // arena is an empty world in which a test places what it needs.
 type arena struct {
-	*core.World
+	gametest.Arena
 	g *game
 }
 
 func newArena(t testing.TB, changes core.Values) arena {
 	t.Helper()
-	all := core.Values{"BOTS": 0, "GEM_COUNT": 0, "TRAP_COUNT": 0, "GEM_REFILL": 0, "TRAP_REFILL": 0}
-	maps.Copy(all, changes)
-	values, err := Definition().Resolve("", all)
-	if err != nil {
-		t.Fatal(err)
-	}
-	world := core.NewWorld(Definition(), values, 1, nil)
-	return arena{world, world.Game().(*game)}
+	a := gametest.NewArena(t, Definition(), 1, core.Values{"BOTS": 0, "GEM_COUNT": 0, "TRAP_COUNT": 0, "GEM_REFILL": 0, "TRAP_REFILL": 0}, changes)
+	return arena{a, a.Game().(*game)}
 }
 
 func (a arena) spawn(x, y, size float32) *seat {
@@ -45,19 +40,12 @@ func (a arena) only(p *pickups, x, y float32) {
 	a.Scene().Clear()
 }
 
-func (a arena) view(p *seat) (view core.View) {
-	a.g.View(p.Player, &view)
-	return view
-}
-
-func near(got, want float32) bool { return math.Abs(float64(got-want)) < 0.01 }
-
 func TestOnlyInputsMoveAPersonAndWallsStopThem(t *testing.T) {
 	a := newArena(t, core.Values{"PLAYER_SPEED": 200})
 	p := a.spawn(0, 1576, 20)
 	a.Step(100)
 	a.Input(p.Player, core.Input{X: math.Pi / 2})
-	if !near(p.X, 0) || !near(p.Y, 1579) {
+	if !gametest.Near(p.X, 0) || !gametest.Near(p.Y, 1579) {
 		t.Errorf("after one input the player is at %v, %v", p.X, p.Y)
 	}
 	a.Input(p.Player, core.Input{X: math.Pi / 2})
@@ -134,7 +122,7 @@ func TestAMealEndsALifeAndTheVictimWatches(t *testing.T) {
 	}
 	a.Input(hunter.Player, core.Input{})
 	a.Step(stepMs)
-	if prey.Alive || hunter.Score != 14 || !near(a.g.area(hunter), 1100) {
+	if prey.Alive || hunter.Score != 14 || !gametest.Near(a.g.area(hunter), 1100) {
 		t.Fatalf("alive %v, the hunter's score %v and area %v", prey.Alive, hunter.Score, a.g.area(hunter))
 	}
 	died := core.Event{Kind: core.EventDied, Player: prey.Player, Other: hunter.Player, X: 29, Value: 8}
@@ -143,11 +131,11 @@ func TestAMealEndsALifeAndTheVictimWatches(t *testing.T) {
 	}
 	for _, stage := range []struct {
 		action core.Action
-		life   byte
+		life   own.Life
 		x      float32
-	}{{core.ActionNone, lifeDead, 29}, {core.ActionSpectate, lifeSpectating, hunter.X}, {core.ActionSpawn, lifeSpawning, hunter.X}} {
+	}{{core.ActionNone, own.Dead, 29}, {core.ActionSpectate, own.Spectating, hunter.X}, {core.ActionSpawn, own.Spawning, hunter.X}} {
 		a.Input(prey.Player, core.Input{Action: stage.action})
-		if view := a.view(prey); view.Own[0] != stage.life || !near((view.Box.MinX+view.Box.MaxX)/2, stage.x) {
+		if view := a.View(prey.Player); own.Life(view.Own[0]) != stage.life || !gametest.Near((view.Box.MinX+view.Box.MaxX)/2, stage.x) {
 			t.Errorf("after action %d the view is %+v", stage.action, view)
 		}
 	}

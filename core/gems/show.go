@@ -6,6 +6,7 @@ import (
 
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/core/internal/own"
 )
 
 // The client's protocol.ts has the same numbers, and docs/games.md explains them.
@@ -18,13 +19,6 @@ const (
 const (
 	effectTrap = core.FirstGameEvent + iota
 	effectMeal
-)
-
-const (
-	lifeSpectating = iota
-	lifeAlive
-	lifeDead
-	lifeSpawning
 )
 
 const (
@@ -60,22 +54,22 @@ func (g *game) View(id core.PlayerID, view *core.View) {
 	view.Box = asm.BoxAround(p.X, p.Y, reach+viewMargin, float32(reach*viewAspect)+viewMargin)
 
 	le := binary.LittleEndian
-	own := append(view.Own, lifeOf(viewer))
+	packed := append(view.Own, uint8(lifeOf(viewer)))
 	for _, value := range [...]float32{p.X, p.Y, life.size, p.Data.stride(), life.score} {
-		own = le.AppendUint32(own, math.Float32bits(value))
+		packed = le.AppendUint32(packed, math.Float32bits(value))
 	}
-	own = le.AppendUint16(le.AppendUint16(le.AppendUint16(own, uint16(p.Player)), uint16(life.killer)), life.meals)
-	view.Own = le.AppendUint32(le.AppendUint32(own, life.gems), uint32((life.diedMs-life.bornMs)/1000))
+	packed = le.AppendUint16(le.AppendUint16(le.AppendUint16(packed, uint16(p.Player)), uint16(life.killer)), life.meals)
+	view.Own = le.AppendUint32(le.AppendUint32(packed, life.gems), uint32((life.diedMs-life.bornMs)/1000))
 }
 
-func lifeOf(p *seat) uint8 {
+func lifeOf(p *seat) own.Life {
 	switch {
 	case p.Alive:
-		return lifeAlive
+		return own.Alive
 	case p.Data.wantsIn:
-		return lifeSpawning
+		return own.Spawning
 	case p.Data.mourning:
-		return lifeDead
+		return own.Dead
 	}
-	return lifeSpectating
+	return own.Spectating
 }

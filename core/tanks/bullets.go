@@ -61,7 +61,6 @@ func (g *game) strike(path shape.Path, owner *seat) bool {
 		return true
 	}
 	owner.Score += float32(g.KillScore)
-	owner.Data.kills++
 	g.scene.Emit(core.Event{Kind: effectKill, Player: owner.Player, Other: victim.Player, X: victim.X, Y: victim.Y, Value: float32(g.KillScore)})
 	g.die(victim, owner.Player)
 	return true

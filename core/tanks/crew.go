@@ -29,7 +29,6 @@ type life struct {
 	speed, fuel  float32
 	boosting     bool
 	health, ammo float32
-	kills        int
 	killer       core.PlayerID
 
 	shieldUntilMs, repairAtMs float64
@@ -113,10 +112,10 @@ func (g *game) spawn(p *seat, x, y float32) {
 	g.arrivals.Append(x, y, tankSize, 0)
 }
 
-// die ends a life. The scoreboard keeps a player's points, and the lasting leaderboard hears of those of this life.
+// die ends a life. The player keeps their score.
 func (g *game) die(p *seat, killer core.PlayerID) {
 	d := &p.Data
-	g.scene.Emit(core.Event{Kind: core.EventDied, Player: p.Player, Other: killer, X: p.X, Y: p.Y, Value: float32(d.kills * g.KillScore)})
+	g.scene.Emit(core.Event{Kind: core.EventDied, Player: p.Player, Other: killer, X: p.X, Y: p.Y, Value: p.Score})
 	g.ids.Release(d.id)
 	p.Alive, d.killer, d.wantsIn, d.spawnAtMs = false, killer, true, g.nowMs+g.RespawnMs
 }

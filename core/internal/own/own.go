@@ -1,4 +1,4 @@
-// Package own packs View.Own for the games whose clients share src/arcade/own.ts.
+// Package own holds what the small games' View.Own have in common. The client's src/arcade/own.ts reads it.
 package own
 
 import (

@@ -1,6 +1,6 @@
 import { after, test } from "node:test";
 import type { Page } from "playwright-core";
-import { ask, launchBrowser, play, pointAt, serve, settings, until, visit } from "./harness.ts";
+import { ask, launchBrowser, PHONE, play, pointAt, serve, settings, until, visit } from "./harness.ts";
 import { playersOn, sees } from "./match.ts";
 
 const browser = await launchBrowser();
@@ -59,4 +59,24 @@ test("the server sends what the screen shows, follows a resize, and caps it", as
   await viewIs(1120, 480);
   await page.setViewportSize({ width: 640, height: 1200 });
   await viewIs(640, 800);
+});
+
+test("on a touch screen the left thumb drives, and the right one aims and fires", async (t) => {
+  const { url } = await serve(t, "--game", "tanks", ...settings({ BOTS: 0, WALL_SHARE: 0, AMMO_REFILL: 60_000 }));
+  const page = await visit(t, browser, url, PHONE);
+  await play(page, "Ann");
+  const start = await sees(page, "Ann");
+  const inward = start.y > 0 ? -1 : 1;
+  const screen = await page.context().newCDPSession(page);
+  const thumbs = (lean: number) => [
+    { id: 0, x: 100, y: 400 + inward * lean },
+    { id: 1, x: 300 - lean, y: 400 },
+  ];
+  await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: thumbs(0) });
+  await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: thumbs(70) });
+  await until("the tank has driven, with its turret to the left", async () => {
+    const { y, extra } = await sees(page, "Ann");
+    return (y - start.y) * inward > 100 && ((extra >> 12) & 0xfff) === 0x800;
+  });
+  await page.locator(".figure", { hasText: "Ammo" }).getByText("0").waitFor();
 });

@@ -17,6 +17,8 @@ export interface Game {
   keys: Record<string, Key>;
   /** On a touch screen a stick moves the pointer. With this, the left half of the screen holds these keys instead. */
   stick?: { up: string; down?: string; left: string; right: string };
+  /** A key that the stick which moves the pointer holds at its full lean, so that one thumb can aim and fire. */
+  aimStick?: string;
   /** Switches that players find in the options, with their defaults. */
   options?: Record<string, boolean>;
   /** Whether players choose one of the server's skins. */

@@ -7,6 +7,7 @@ import type { Controls } from "./controls.ts";
 const STICK_PX = 48;
 /** A stick that holds keys does so beyond this part of its travel. */
 const KEY_THRESHOLD = 0.4;
+const FULL_LEAN = 0.95;
 
 /** Makes the buttons of a touch screen, and sticks that appear wherever a finger lands on the surface. */
 export function touchControls(game: LoadedGame, controls: Controls, { surface, onStatus }: GameScreen): HTMLElement {
@@ -23,6 +24,8 @@ export function touchControls(game: LoadedGame, controls: Controls, { surface, o
   const aim = (x: number, y: number) => {
     const reachPx = Math.min(innerWidth, innerHeight) / 2;
     controls.point(x * reachPx, y * reachPx);
+    if (game.aimStick && Math.hypot(x, y) > FULL_LEAN) controls.press("stick.aim", game.aimStick);
+    else controls.release("stick.aim");
   };
   const drive = (x: number, y: number) => {
     const leans = { up: -y, down: y, left: -x, right: x };

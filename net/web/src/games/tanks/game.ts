@@ -23,6 +23,7 @@ export default {
     boost: { codes: ["Space"], held: Held.boost, touch: true },
   },
   stick: STICK,
+  aimStick: "fire",
   cover: COVER,
   start(stage) {
     const { mirror, painter, t } = stage;
