@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/morula-engine/morula/cmd/morula/internal/jsdata"
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/internal/jsonread"
@@ -79,10 +81,11 @@ func isScript(path string) bool {
 
 // roomName keeps what a room's name may hold of another server's title, and leaves space for a number.
 func roomName(title string) string {
-	words := strings.FieldsFunc(title, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(".-_", r)
+	words := strings.FieldsFunc(norm.NFC.String(title), func(r rune) bool {
+		return unicode.Is(unicode.Variation_Selector, r) || !unicode.In(r, unicode.L, unicode.M, unicode.Nd) && !strings.ContainsRune(".-_", r)
 	})
-	return strings.TrimSpace(fmt.Sprintf("%.40s", strings.TrimLeft(strings.Join(words, " "), ".-_ ")))
+	name := strings.TrimLeftFunc(strings.Join(words, " "), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.Nd) })
+	return strings.TrimSpace(fmt.Sprintf("%.40s", name))
 }
 
 func count(yes bool) int {

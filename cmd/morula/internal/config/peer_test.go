@@ -70,11 +70,12 @@ var peers = map[string]example{
 		file: `{"serverGamemode": "Last Man Standing", "playerMergeTime": 0}`, rooms: "last-man-standing=cells/last-man-standing",
 		settings: core.Values{"LAST_MAN_STANDING": true, "ROUND_TIME": 0, "PLAYER_MERGE_PER_RADIUS": 0, "PLAYER_NO_MERGE_DELAY": 600},
 	},
-	"OgarII with no such merging": {file: `{"playerMergeVersion": 1}`, refusal: `playerMergeVersion is "1": it must be one of ["new" "old"]`},
-	"OgarII with a bad list":      {file: `{"listenerForbiddenIPs": [{}]}`, refusal: "listenerForbiddenIPs holds an object: it must be a list of texts"},
-	"OgarII out of range":         {file: `{"playerMoveMult": -1}`, refusal: "read as OgarII's settings: playerMoveMult is -1, so setting PLAYER_SPEED is -1.25: it must be"},
-	"OgarII with no number":       {file: `{"pelletCount": "1,000"}`, refusal: `pelletCount is "1,000": it must be a number`},
-	"OgarII with a key twice":     {file: `{"pelletCount": 1, "PelletCount": 2}`, refusal: "given twice"},
+	"OgarII with a name of marks and emoji": {file: `{"serverName": "\u0301❤️ Me\u0301ga हिंदी", "worldMapW": 500}`, rooms: "Méga हिंदी=cells/vanilla"},
+	"OgarII with no such merging":           {file: `{"playerMergeVersion": 1}`, refusal: `playerMergeVersion is "1": it must be one of ["new" "old"]`},
+	"OgarII with a bad list":                {file: `{"listenerForbiddenIPs": [{}]}`, refusal: "listenerForbiddenIPs holds an object: it must be a list of texts"},
+	"OgarII out of range":                   {file: `{"playerMoveMult": -1}`, refusal: "read as OgarII's settings: playerMoveMult is -1, so setting PLAYER_SPEED is -1.25: it must be"},
+	"OgarII with no number":                 {file: `{"pelletCount": "1,000"}`, refusal: `pelletCount is "1,000": it must be a number`},
+	"OgarII with a key twice":               {file: `{"pelletCount": 1, "PelletCount": 2}`, refusal: "given twice"},
 
 	"MultiOgarII": {
 		script: `module.exports = Object.seal({ // ours
