@@ -62,3 +62,13 @@ func TestCoverOfNothing(t *testing.T) {
 		t.Errorf("the counts are %v", got)
 	}
 }
+
+func TestCoverMoreThanTheSievesHold(t *testing.T) {
+	defer func(was backend) { active = was }(active)
+	f := newField(manySieves*sieveSize + 1)
+	as, bs := Circles{X: f.X[:40], Y: f.Y[:40], R: f.R[:40]}, Circles{X: f.X, Y: f.Y, R: f.R}
+	for _, active = range available() {
+		c := trial{T: t, n: f.n, reference: true}
+		c.expectPairs(f.pairs[:Cover(f.pairs, as.X, as.Y, as.R, bs.X, bs.Y, bs.R, 0, 0)], as, bs, 0, 0, false)
+	}
+}

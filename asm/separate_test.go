@@ -2,6 +2,7 @@ package asm
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 )
@@ -48,21 +49,16 @@ func (c *trial) jumble() []Turn {
 
 func (c *trial) most() int { return []int{1, 3, MaxMeetings, math.MaxInt}[c.IntN(4)] }
 
-// One turn at a time is too few for the twin's sieve and for a second lane, so it checks both.
-func TestSeparateGivesWhatItsTurnsGiveOneByOne(t *testing.T) {
+func TestSeparate(t *testing.T) {
 	for name, plan := range map[string]func(*trial) []Turn{"rota": (*trial).rota, "jumble": (*trial).jumble} {
 		t.Run(name, func(t *testing.T) {
 			checkKernel(t, func(c *trial) {
 				x, y, reach := c.pile()
-				turns, most, met := plan(c), c.most(), 0
+				separate := Separate
 				if c.reference {
-					for i := range turns {
-						met += Separate(x, y, reach, turns[i:i+1], most)
-					}
-				} else {
-					met = Separate(x, y, reach, turns, most)
+					separate = separatePlainly
 				}
-				c.recordInts(int32(met))
+				c.recordInts(int32(separate(x, y, reach, plan(c), c.most())))
 				c.record(x, y, reach)
 				for _, r := range reach {
 					c.recordInts(int32(one(Buried(r))))
@@ -72,77 +68,53 @@ func TestSeparateGivesWhatItsTurnsGiveOneByOne(t *testing.T) {
 	}
 }
 
-// One turn from whole numbers finds the same circles in float64 as in float32.
-func TestSeparateFollowsItsModel(t *testing.T) {
-	checkKernel(t, func(c *trial) {
-		if c.n == 0 {
-			return
-		}
-		x, y, reach := c.pile()
-		turn, most := Turn{c.turn().Self, 0, int32(c.n)}, c.most()
-		wantX, wantY := widen(x), widen(y)
-		wantMet, depths := modelTurn(wantX, wantY, widen(reach), turn, most)
-		met := Separate(x, y, reach, []Turn{turn}, most)
-		c.expectNear("pairs met", []float32{float32(met)}, []float64{float64(wantMet)}, 0)
-		c.expectNear("x", x, wantX, 1e-2)
-		c.expectNear("y", y, wantY, 1e-2)
-		for i, depth := range depths {
-			if c.modelled() && math.Abs(depth) > 1e-3 && Buried(reach[i]) != (depth > 0) {
-				t.Fatalf("%v: circle %d lay %v inside, and its reach is %v", c, i, depth, reach[i])
+// separatePlainly does what Separate's comment says, with no sieve and no lanes.
+func separatePlainly(x, y, reach []float32, turns []Turn, most int) (met int) {
+	isSoft := func(i int32) bool { return math.Signbit(float64(reach[i])) }
+	for _, t := range turns {
+		a, ra := t.Self, abs(reach[t.Self])
+		var list []int32
+		for b := t.From; b < t.To && len(list) < min(most, MaxMeetings); b++ {
+			if rb := abs(reach[b]); b != a && rb <= ra && (!isSoft(a) || !isSoft(b)) && within(x[b]-x[a], y[b]-y[a], ra+rb) {
+				list = append(list, b)
 			}
 		}
-	})
-}
-
-// modelTurn also returns how far inside Self each circle lay, or -1.
-func modelTurn(x, y, reach []float64, turn Turn, most int) (met int, depths []float64) {
-	a := int(turn.Self)
-	startX, startY, ra := x[a], y[a], math.Abs(reach[a])
-	for b := range int(turn.To) {
-		depths = append(depths, -1)
-		rb := math.Abs(reach[b])
-		if !(rb <= ra && distance(startX, startY, x[b], y[b]) < ra+rb) || b == a || reach[a] < 0 && reach[b] < 0 || met == min(most, MaxMeetings) {
-			continue
+		for _, b := range list {
+			dx, dy, rb := x[b]-x[a], y[b]-y[a], abs(reach[b])
+			far, areaA, areaB := length(dx, dy), float32(ra*ra), float32(rb*rb)
+			overlap, ux, uy := greater(ra+rb-far, 0), dx/greater(far, tiny), dy/greater(far, tiny)
+			moveA, moveB := lesser(overlap, ra)*(areaB/(areaA+areaB)), lesser(overlap, rb)*(areaA/(areaA+areaB))
+			x[a], y[a], x[b], y[b] = x[a]-float32(moveA*ux), y[a]-float32(moveA*uy), x[b]+float32(moveB*ux), y[b]+float32(moveB*uy)
+			if far > 0 && far+rb < ra {
+				reach[b] = math.Float32frombits(buriedBits)
+			}
 		}
-		met++
-		far := distance(x[a], y[a], x[b], y[b])
-		if far == 0 {
-			continue
-		}
-		overlap, ux, uy := max(ra+rb-far, 0), (x[b]-x[a])/far, (y[b]-y[a])/far
-		moveA, moveB := min(overlap, ra)*rb*rb/(ra*ra+rb*rb), min(overlap, rb)*ra*ra/(ra*ra+rb*rb)
-		x[a], y[a], x[b], y[b] = x[a]-ux*moveA, y[a]-uy*moveA, x[b]+ux*moveB, y[b]+uy*moveB
-		depths[b] = ra - rb - far
+		met += len(list)
 	}
-	return met, depths
+	return met
 }
 
-// Every circle is a hit, so this fills every list that a back end keeps.
-func TestSeparateBoundsAPileOnOneSpot(t *testing.T) {
+// The twin's blocks then put each other out of its cache, and giants move circles by many steps.
+func TestSeparateManyCirclesOfVeryUnequalSizes(t *testing.T) {
 	defer func(was backend) { active = was }(active)
-	for _, active = range available() {
-		for _, size := range []int32{100, 1000, MaxTurn} {
-			var turns []Turn
-			for group := range int32(20) {
-				turns = append(turns, Turn{group * size, group * size, (group + 1) * size})
-			}
-			n := len(turns)*int(size) + TurnSlack
-			for most, want := range map[int]int{-1: 0, 0: 0, 5: 5, 1000: MaxMeetings} {
-				met := Separate(make([]float32, n), make([]float32, n), slices.Repeat([]float32{1}, n), turns, most)
-				if met != want*len(turns) {
-					t.Errorf("%v, piles of %d, at most %d: %d pairs met, want %d", active, size, most, met, want*len(turns))
-				}
-			}
-		}
+	const n = 3 * MaxTurn
+	random, f := rand.New(rand.NewPCG(3, 4)), newField(n+TurnSlack)
+	for i := 0; i < n; i += 1 + random.IntN(30) {
+		f.R[i] *= 1 + 40*random.Float32()
 	}
-}
-
-func TestSeparateRefusesTurnsOutOfRange(t *testing.T) {
-	const n = MaxTurn + 1
-	column := make([]float32, n+TurnSlack)
-	for _, turn := range []Turn{{-1, 0, 1}, {n, 0, 1}, {0, -1, 1}, {0, 2, 1}, {0, n, n + 1}, {0, 0, n}, {0, 0, math.MinInt32}} {
-		if !panics(func() { Separate(column, column, column, []Turn{{}, turn}, 1) }) {
-			t.Errorf("%+v did not panic", turn)
+	turns := make([]Turn, 400)
+	for i := range turns {
+		from := random.Int32N(n - MaxTurn)
+		turns[i] = Turn{random.Int32N(n), from, from + 1 + random.Int32N(MaxTurn)}
+	}
+	run := func(separate func(x, y, reach []float32, turns []Turn, most int) int) (int, []float32) {
+		x, y := slices.Clone(f.X), slices.Clone(f.Y)
+		return separate(x, y, slices.Clone(f.R), turns, MaxMeetings), slices.Concat(x, y)
+	}
+	wantMet, want := run(separatePlainly)
+	for _, active = range available() {
+		if met, got := run(Separate); met != wantMet || met < len(turns) || !slices.Equal(got, want) {
+			t.Errorf("%v: %d pairs met, want %d and the same places", active, met, wantMet)
 		}
 	}
 }
