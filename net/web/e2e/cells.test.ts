@@ -68,6 +68,9 @@ test("one who is eaten sees statistics, watches the eater, and plays again by a 
   });
   assert.match(await bob.locator(".summary").innerText(), /Peak mass\s+(899|900)\s+Time alive\s+\d+:\d\d\s+Kills\s+0/);
 
+  await bob.locator(".death .primary:focus").waitFor();
+  await Promise.all([bob.waitForEvent("download"), bob.keyboard.press("g")]);
+
   await bob.getByRole("button", { name: "Options" }).click();
   await bob.getByLabel("Respawn at once").check();
   await bob.getByRole("button", { name: "Close" }).click();
@@ -113,8 +116,11 @@ test("a newcomer watches a player of their choice", async (t) => {
   await page.getByRole("button", { name: "Spectate" }).click();
   await page.locator(".leaderboard bdi").nth(2).waitFor();
   for (const name of await page.locator(".leaderboard bdi").allInnerTexts()) {
-    await page.locator(".leaderboard").getByText(name, { exact: true }).click();
-    await page.getByText(`Watching ${name}`).waitFor();
+    // The rows may change places under the click.
+    await until(`${name} is watched`, async () => {
+      await page.locator(".leaderboard").getByText(name, { exact: true }).click();
+      return page.getByText(`Watching ${name}`).isVisible();
+    });
   }
 });
 

@@ -20,7 +20,7 @@ const CALM = {
 };
 
 export function serveCells(t: TestContext, changes = {}) {
-  return serve(t, "--mode", "ffa", ...settings({ ...CALM, ...changes }));
+  return serve(t, "--mode", "ffa", "--seed", "1", ...settings({ ...CALM, ...changes }));
 }
 
 /** Returns what a page draws, with the owners' names. */

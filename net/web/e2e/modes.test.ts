@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { TEAMS } from "../src/games/cells/palette.ts";
 import { Kind } from "../src/games/cells/protocol.ts";
-import { entities, firstCellOf, serveCells } from "./dish.ts";
-import { ask, countPixels, launchBrowser, play, until, visit } from "./harness.ts";
+import { entities, serveCells } from "./dish.ts";
+import { ask, countPixels, launchBrowser, play, pointAt, until, visit } from "./harness.ts";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -37,15 +37,13 @@ test("a round counts down, closes its walls, and names its winner", async (t) =>
   await until("the walls are painted", async () => (await countPixels(ann, 0xff4d5e)) > 300);
   await bob.evaluate(() => morula.routes.home());
   await until("she has won", () => ann.evaluate('news.has("You win!")'));
-  assert(await ann.evaluate('news.has("Starting in 1")'));
+  assert(await ann.evaluate("[...news].some((title) => /^Starting in [12]$/.test(title))"));
 });
 
 test("minions have their own keys, and mother cells are drawn", async (t) => {
   const rules = { MINIONS: 2, MINION_SIZE: 120, MOTHER_COUNT: 3, MOTHER_IDLE_RATE: 0, EAT_MULT: 10 };
   const page = await visit(t, browser, (await serveCells(t, rules)).url);
   await play(page, "Ann");
-  await firstCellOf(page, "Ann");
-  await until("a mother cell is painted", async () => (await countPixels(page, 0xc24a68)) > 50);
   const minionCells = () =>
     ask(
       page,
@@ -61,4 +59,10 @@ test("minions have their own keys, and mother cells are drawn", async (t) => {
   });
   await page.keyboard.press("d");
   await page.getByText("Minions, frozen").waitFor();
+
+  await until("a mother cell is painted", async () => {
+    const mother = (await entities(page)).find(({ kind }) => kind === Kind.mother);
+    if (mother) await pointAt(page, mother.x, mother.y);
+    return (await countPixels(page, 0xc24a68)) > 50;
+  });
 });

@@ -38,7 +38,7 @@ export class Lettering {
       pen.textAlign = "center";
       pen.lineJoin = "round";
       pen.lineWidth = 17;
-      pen.strokeStyle = "#0b1020b8";
+      pen.strokeStyle = "#0b1020e6";
       pen.fillStyle = "#fff";
       pen.strokeText(text, 0, 35);
       pen.fillText(text, 0, 35);

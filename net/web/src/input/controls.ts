@@ -82,7 +82,9 @@ export class Controls implements Pointer {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     // Keys are left to a field that is being typed in, and to a menu that is open.
     if (event.target instanceof Element && event.target.closest("input:not([type=checkbox]), select")) return;
-    if (document.querySelector("dialog, .centre:not([hidden])")) return;
+    if (document.querySelector("dialog")) return;
+    // A death is the moment most worth saving.
+    if (document.querySelector(".centre:not([hidden])") && this.bindings.find(event.code) !== "saveReplay") return;
     if (this.pressCode(event.code)) event.preventDefault();
   }
 

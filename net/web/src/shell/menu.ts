@@ -19,7 +19,7 @@ export class PlayMenu {
   readonly elements: HTMLElement[];
   /** Set while the viewer may end the match. */
   mayEndMatch = false;
-  private readonly card = el("div.centre.dim", { hidden: true });
+  private readonly card = el("div.centre.dim", { hidden: true, onanimationend: () => this.focus() });
   private readonly bar = el("div.plate.watching", { hidden: true });
   private readonly inMatch: boolean;
   private life: Status["life"] | undefined;
@@ -97,6 +97,12 @@ export class PlayMenu {
     if (open === !this.card.hidden) return;
     this.card.hidden = !open;
     this.card.replaceChildren(...(open ? [this.build()] : []));
+    this.focus();
+  }
+
+  /** This does nothing until the card has appeared, so a key that is hammered at death does not dismiss it. */
+  private focus(): void {
+    if (this.card.contains(document.activeElement) || document.querySelector("dialog, .chat:focus-within")) return;
     this.card.querySelector<HTMLElement>(".primary")?.focus({ preventScroll: true });
   }
 
@@ -129,8 +135,8 @@ export class PlayMenu {
         this.mayEndMatch && button("", () => session.send({ end: {} }), t("endMatch")),
         button("", () => openOptions(app, [game]), t("options")),
         button("", () => app.routes.home(), t("leave")),
+        (ended || !mayEnter) && button("quiet", this.saveReplay, t("key.saveReplay")),
       ),
-      (ended || !mayEnter) && button("quiet", this.saveReplay, t("key.saveReplay")),
       !ended && el("div.hints", {}, ...keyHints(game, this.controls)),
     );
   }

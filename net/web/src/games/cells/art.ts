@@ -14,6 +14,8 @@ const JELLY_MS = 420;
 const LEAST_PELLET_PX = 2;
 const LEAST_SKIN_PX = 6;
 const LEAST_LABEL_PX = 14;
+/** Under this, only a player's biggest cell is labelled, or a popped player would be a heap of names. */
+const CROWDED_PX = 26;
 const LEAST_NAME_PX = 12;
 const LEAST_MASS_PX = 9;
 const ROOMY_PX = 64;
@@ -21,6 +23,8 @@ const ROOMY_PX = 64;
 /** Draws the cell game's world. */
 export class CellsArt {
   private readonly order = new DrawOrder();
+  /** By player: the row of their biggest cell. */
+  private readonly biggest = new Int32Array(1 << 16);
   /** The viruses that have burst and are still fading. */
   private readonly burst = new Set<number>();
   private showNames = true;
@@ -50,6 +54,7 @@ export class CellsArt {
     const { count, id, kind, owner, x, y, size, alpha } = frame;
     const leastPellet = LEAST_PELLET_PX / painter.camera.zoom;
     const rows = this.order.sort(frame);
+    for (let i = 0; i < count; i++) if (kind[rows[i]] <= Kind.secondHalf) this.biggest[owner[rows[i]]] = rows[i];
     for (let i = 0; i < count; i++) {
       const row = rows[i];
       const radius = size[row];
@@ -153,7 +158,7 @@ export class CellsArt {
     const skin = this.showSkins && player?.skin ? this.stage.skin(player.skin) : undefined;
     if (skin) painter.roundSprite(skin, x, y, radius - rim);
     if (marked) painter.ring(x, y, radius, Math.max(rim, 2 / painter.camera.zoom), painter.theme.ink);
-    if (radiusPx < LEAST_LABEL_PX) return;
+    if (radiusPx < (row === this.biggest[frame.owner[row]] ? LEAST_LABEL_PX : CROWDED_PX)) return;
 
     const pixel = 1 / painter.camera.zoom;
     const name = this.showNames && player ? player.name : "";
