@@ -63,8 +63,8 @@ func (c *call) findOffender(target string) (room.Person, error) {
 
 func (c *call) kick() (string, error) {
 	target, goodbye := c.word("a player"), control.Problemf(control.Reason_REASON_KICKED, "you were kicked")
-	if reason := c.text(); reason != "" {
-		goodbye.Text += ": " + reason
+	if goodbye.Remark = c.text(); goodbye.Remark != "" {
+		goodbye.Text += ": " + goodbye.Remark
 	}
 	who, err := c.findOffender(target)
 	if err != nil {

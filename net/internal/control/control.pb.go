@@ -2312,9 +2312,13 @@ type Problem struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Reason Reason                 `protobuf:"varint,1,opt,name=reason,proto3,enum=morula.control.Reason" json:"reason,omitempty"`
 	// English words that name the cause.
-	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Text string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	// The words of whoever kicked or banned, which text has too.
+	Remark string `protobuf:"bytes,3,opt,name=remark,proto3" json:"remark,omitempty"`
+	// How long a ban still lasts, or 0 if it never ends.
+	RemainingSeconds uint32 `protobuf:"varint,4,opt,name=remaining_seconds,json=remainingSeconds,proto3" json:"remaining_seconds,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *Problem) Reset() {
@@ -2359,6 +2363,20 @@ func (x *Problem) GetText() string {
 		return x.Text
 	}
 	return ""
+}
+
+func (x *Problem) GetRemark() string {
+	if x != nil {
+		return x.Remark
+	}
+	return ""
+}
+
+func (x *Problem) GetRemainingSeconds() uint32 {
+	if x != nil {
+		return x.RemainingSeconds
+	}
+	return 0
 }
 
 var File_control_proto protoreflect.FileDescriptor
@@ -2518,10 +2536,12 @@ const file_control_proto_rawDesc = "" +
 	"\x06client\x18\t \x01(\tR\x06client\x12\x1c\n" +
 	"\tpermanent\x18\n" +
 	" \x01(\bR\tpermanent\x12\x16\n" +
-	"\x06region\x18\x1e \x01(\tR\x06region\"M\n" +
+	"\x06region\x18\x1e \x01(\tR\x06region\"\x92\x01\n" +
 	"\aProblem\x12.\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x16.morula.control.ReasonR\x06reason\x12\x12\n" +
-	"\x04text\x18\x02 \x01(\tR\x04text*\xb7\x01\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\x12\x16\n" +
+	"\x06remark\x18\x03 \x01(\tR\x06remark\x12+\n" +
+	"\x11remaining_seconds\x18\x04 \x01(\rR\x10remainingSeconds*\xb7\x01\n" +
 	"\x06Notice\x12\x0f\n" +
 	"\vNOTICE_NONE\x10\x00\x12\x0f\n" +
 	"\vNOTICE_TEXT\x10\x01\x12\x11\n" +

@@ -3,6 +3,7 @@ package guard
 import (
 	"fmt"
 	"maps"
+	"math"
 	"net/netip"
 	"slices"
 	"sync"
@@ -37,7 +38,11 @@ func (b Ban) Goodbye() *control.Problem {
 	if b.Reason != "" {
 		text += ": " + b.Reason
 	}
-	return &control.Problem{Reason: control.Reason_REASON_BANNED, Text: text}
+	goodbye := &control.Problem{Reason: control.Reason_REASON_BANNED, Text: text, Remark: b.Reason}
+	if !b.Until.IsZero() {
+		goodbye.RemainingSeconds = uint32(min(max(time.Until(b.Until)/time.Second, 1), math.MaxUint32))
+	}
+	return goodbye
 }
 
 // ParseBanned reads a range, or an address, which stands for its whole Network.

@@ -9,10 +9,10 @@ import (
 
 // Second sums up the ticks of one second.
 type Second struct {
-	Ticks   int     `json:"ticks"`
-	Late    int     `json:"late"`
-	TotalMs float64 `json:"totalMs"`
-	WorstMs float64 `json:"worstMs"`
+	Ticks   int     `json:"ticks,omitzero"`
+	Late    int     `json:"late,omitzero"`
+	TotalMs float64 `json:"totalMs,omitzero"`
+	WorstMs float64 `json:"worstMs,omitzero"`
 }
 
 // history keeps the last minutes' tick times on their way to a histogram, for those who run no Prometheus.

@@ -73,6 +73,8 @@ export async function startServer(test: Pick<TestContext, "after">, program: str
     server.kill();
     await exited;
   };
+  const kill = () => server.kill("SIGKILL");
+  const command = (line: string) => server.stdin.write(`${line}\n`);
   test.after(stop);
   let log = "";
   server.stderr.on("data", (text) => {
@@ -80,7 +82,7 @@ export async function startServer(test: Pick<TestContext, "after">, program: str
   });
   for await (const line of createInterface(server.stdout)) {
     const url = /http:\/\/\S+/.exec(line)?.[0];
-    if (url) return { url: new URL(url).href, stop };
+    if (url) return { url: new URL(url).href, stop, kill, command, log: () => log };
   }
   await exited;
   throw new Error(`the server did not start: ${log}`);

@@ -29,6 +29,8 @@ const entryPoints = [
   { in: "src/page/main.ts", out: "page/main" },
   { in: "src/page/style.css", out: "page/style" },
   { in: "src/replay/worker.ts", out: "page/replay-worker" },
+  { in: "src/admin/main.ts", out: "admin/main" },
+  { in: "src/admin/style.css", out: "admin/style" },
   ...games.map((game) => ({ in: `src/games/${game}/game.ts`, out: `games/${game}/game` })),
 ];
 
@@ -37,6 +39,8 @@ const { outputFiles = [] } = await build({ ...options, entryPoints, write: false
 const files = new Map(outputFiles.map(({ path, contents }) => [path, contents]));
 for (const name of ["index.html", "icon.svg"])
   files.set(resolve("dist/page", name), await readFile(`src/page/${name}`));
+files.set(resolve("dist/admin/index.html"), await readFile("src/admin/index.html"));
+files.set(resolve("dist/admin/icon.svg"), await readFile("src/page/icon.svg"));
 for (const [path, contents] of files) {
   await mkdir(dirname(path), { recursive: true });
   await writeFile(path, contents);

@@ -66,11 +66,18 @@ export class ChatBox {
     if (atEnd) lines.scrollTop = lines.scrollHeight;
   }
 
-  private line({ name, text, notice, player, member }: Chat): HTMLElement {
+  private line({ name, text, notice, player, member, moderator }: Chat): HTMLElement {
     const speaker = name || this.t("unnamed");
     if (notice === "NOTICE_NONE") {
       const who = styled(el("bdi.speaker", {}, speaker), "color", css(this.colorOf(player || member)));
-      return el("p", {}, who, " ", el("bdi", {}, text));
+      return el(
+        "p",
+        {},
+        moderator === true && el("span.badge", {}, this.t("moderator")),
+        who,
+        " ",
+        el("bdi", {}, text),
+      );
     }
     const words = this.t(notice, { name: speaker });
     return el("p.system", {}, words === notice ? text : words);

@@ -33,6 +33,7 @@ export class LeaderboardPanel {
         { type: "button", disabled: !watch, onclick: () => watch?.(player) },
         el("span.rank", {}, String(rank)),
         styled(el("span.dot"), "color", css(this.colorOf(player))),
+        mirror.players.get(player)?.moderator === true && el("span.badge", {}, app.t("moderator")),
         el("bdi", {}, nameOf(app, mirror, player)),
         el("span.score", {}, score),
       );

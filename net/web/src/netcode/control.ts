@@ -1,4 +1,5 @@
 // The control messages, in protobuf's JSON form. control.proto is their definition.
+import type { Challenge } from "../tickets/work.ts";
 
 export const CONTROL_VERSION = 1;
 
@@ -17,6 +18,7 @@ export interface Hello {
   create?: { like: string; title: string; private: boolean };
   waitingRoom?: Empty;
   resume?: string;
+  pass?: string;
   guest?: string;
   seatTicket?: string;
   region?: string;
@@ -29,6 +31,7 @@ export type ClientMessage =
   | { ready: boolean }
   | { start: Empty }
   | { end: Empty }
+  | { proof: number }
   | { leave: Empty };
 
 /** Exactly one field is set. */
@@ -43,6 +46,7 @@ export interface ServerMessage {
   settings?: Settings;
   refusal?: Problem;
   goodbye?: Problem;
+  challenge?: Challenge;
   placement?: { url: string; seatTicket: string };
   saved?: { score: number; failed: boolean };
 }
@@ -84,6 +88,7 @@ export interface Spec {
 export interface Player extends Profile {
   id: number;
   bot: boolean;
+  moderator?: boolean;
 }
 
 export interface Chat {
@@ -91,14 +96,15 @@ export interface Chat {
   player: number;
   name: string;
   text: string;
-  notice: `NOTICE_${"NONE" | "TEXT" | "JOINED" | "LEFT" | "RESTARTED"}`;
+  notice: `NOTICE_${"NONE" | "TEXT" | "JOINED" | "LEFT" | "RESTARTED" | "DRAINING" | "PAUSED" | "UNPAUSED" | "NEW_WORLD"}`;
+  moderator?: boolean;
 }
 
 export type Phase = `PHASE_${"OPEN" | "WAITING_FOR_PLAYERS" | "WAITING_FOR_READY" | "IN_GAME" | "LEADERBOARD"}`;
 
 export interface Lobby {
   phase: Phase;
-  members: (Profile & { id: number; ready: boolean; away: boolean })[];
+  members: (Profile & { id: number; ready: boolean; away: boolean; moderator?: boolean })[];
   host: number;
   minPlayers: number;
   hostStarts: boolean;
@@ -130,4 +136,8 @@ export interface Problem {
   reason: `REASON_${string}`;
   /** English words that name the cause. */
   text: string;
+  /** The words of whoever kicked or banned. */
+  remark?: string;
+  /** How long a ban still lasts, or 0 if it never ends. */
+  remainingSeconds?: number;
 }

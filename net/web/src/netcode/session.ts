@@ -1,3 +1,4 @@
+import { type Challenge, solve } from "../tickets/work.ts";
 import { decodeStamp, encodeStamp, MalformedError, Op } from "../wire/index.ts";
 import { type ClientMessage, CONTROL_VERSION, type Hello, type Problem, type ServerMessage } from "./control.ts";
 import type { Source } from "./loop.ts";
@@ -99,11 +100,21 @@ export class Session implements Source {
     }
   }
 
-  private onMessage({ welcome, world, goodbye }: ServerMessage): void {
+  private onMessage({ welcome, world, goodbye, challenge }: ServerMessage): void {
+    if (challenge) this.prove(challenge);
     if (welcome || world) this.pilot.restart((world ?? welcome?.world)?.spec);
     if (welcome) this.setStatus("open");
     if (goodbye && RESUMABLE.includes(goodbye.reason)) this.drop();
     else if (goodbye) this.close(goodbye);
+  }
+
+  private async prove(challenge: Challenge): Promise<void> {
+    const { socket } = this;
+    const proof = await solve(challenge, () => {
+      this.silentSeconds = 0; // It is the server that waits.
+      return this.socket === socket;
+    });
+    if (this.socket === socket) socket?.send(JSON.stringify({ proof: proof ?? 0 }));
   }
 
   /** Tries to take the seat back, for as long as it is held. */

@@ -1,6 +1,7 @@
 import { Line } from "../fleet/line.ts";
 import { ChatBox } from "../hud/chat.ts";
 import { type Hello, type Problem, type ServerMessage, Session, type Welcome } from "../netcode/index.ts";
+import { takePass } from "../tickets/pass.ts";
 import type { App, LoadedGame, Page } from "./app.ts";
 import { button, el } from "./dom.ts";
 import { LobbyPanel } from "./lobby.ts";
@@ -29,7 +30,11 @@ export class RoomPage implements Page {
   ) {
     const url = new URL("ws", location.href);
     url.protocol = url.protocol.replace("http", "ws");
-    this.session = new Session({ url: url.href, connect: line.connect, hello: { ...hello, profile: app.profile } });
+    this.session = new Session({
+      url: url.href,
+      connect: line.connect,
+      hello: { ...hello, profile: app.profile, pass: takePass() },
+    });
     this.session.mirror.onMessage.add((message) => this.onMessage(message));
     this.session.onStatus.add(() => this.onConnection());
     this.chat = new ChatBox(app.t, (text) => this.session.send({ chat: text }));
@@ -70,7 +75,13 @@ export class RoomPage implements Page {
   private explain(problem: Problem | undefined): string {
     if (!problem) return this.app.t("REASON_DROPPED");
     const words = this.app.t(problem.reason);
-    return words === problem.reason ? problem.text : words;
+    if (words === problem.reason) return problem.text;
+    const { remark, remainingSeconds = 0 } = problem;
+    const end = new Date(Date.now() + 1000 * remainingSeconds);
+    const time = end.toLocaleString(this.app.language, { dateStyle: "medium", timeStyle: "short" });
+    return [words, remainingSeconds > 0 && this.app.t("bannedUntil", { time }), remark && `“${remark}”`]
+      .filter(Boolean)
+      .join(" ");
   }
 
   private fail(title: string, text: string): void {
