@@ -57,6 +57,9 @@ type turnForm struct{ blank, placeX, placeY code }
 
 type turnForms [maxTurnBits + 1]turnForm
 
+// of returns the form for two zigzagged fields, ORed together.
+func (f *turnForms) of(turn uint32) *turnForm { return &f[bits.Len32(turn)] }
+
 func makeTurnForms() (forms turnForms) {
 	forms[0].blank = codeSteady
 	for need, class := uint(1), uint(0); need <= maxTurnBits; need++ {

@@ -2,115 +2,115 @@ package wire
 
 import "github.com/morula-engine/morula/asm"
 
-// putFixedGoings writes the fixed entities that base knows and that were removed, or are not in box.
-func (e *Encoder) putFixedGoings(s *fixedSet, base *Baseline, box asm.Box) {
-	removed := e.cullLog(&s.gone, base.gone, base.box)
-	e.reserve(len(removed) * maxDepartureBytes)
-	for _, i := range removed {
-		if entry := &s.gone.entries[i]; entry.placedAt < base.placed {
-			e.putItem(entry.slot)
-			e.putEater(entry.eater)
-		}
+// compareFixed lists the fixed entities that base knows and that were removed
+// or are not in box, and those in box that it does not know.
+func (e *Encoder) compareFixed(s *fixedSet, base *Baseline, box asm.Box) {
+	e.found = e.cullLog(e.found[:0], &s.gone, base.gone, base.box)
+	e.departed = appendKnown(e.departed[:0], s.gone.labels, e.found, base.placed)
+	e.removed = len(e.departed)
+
+	e.arrived = e.arrived[:0]
+	if was := base.box; box != was {
+		// The view is taken to move along x, and then along y. What changes in both moves counts for the first.
+		halfway := asm.Box{MinX: box.MinX, MinY: was.MinY, MaxX: box.MaxX, MaxY: was.MaxY}
+		e.sweep(&s.alongX.shelf, s.alongX.appendSwept(e.pages[:0], was, box), base, box, halfway, 0)
+		e.sweep(&s.alongY.shelf, s.alongY.appendSwept(e.pages[:0], was, box), base, box, halfway, allLanes)
+		e.sweep(&s.others.shelf, s.others.pages().appendTo(e.pages[:0]), base, box, box, 0)
 	}
-	e.departed = e.appendDifference(e.departed[:0], s, base.placed, base.box, box)
-	e.reserve(len(e.departed) * maxDepartureBytes)
-	for _, slot := range e.departed {
-		e.putItem(slot)
-		e.putEater(noEater)
-	}
+	e.found = e.cullLog(e.found[:0], &s.placed, base.placed, box)
+	e.arrive(&s.placed.shelf, e.found, s.placed.end)
 }
 
-// findNewFixed lists as arrived the fixed entities in box that base does not know.
-func (e *Encoder) findNewFixed(s *fixedSet, base *Baseline, box asm.Box) {
-	e.arrived = e.appendDifference(e.arrived, s, base.placed, box, base.box)
-	for _, i := range e.cullLog(&s.placed, base.placed, box) {
-		entry := &s.placed.entries[i]
-		if now := &s.entities[entry.slot]; now.id != 0 && now.placedAt == entry.placedAt {
-			e.arrived = append(e.arrived, entry.slot)
-		}
+// sweep lists the older entities of some pages that are in just one of two views.
+// It takes those that changed halfway or, if invert is allLanes, the others.
+func (e *Encoder) sweep(b *shelf, pages []uint16, base *Baseline, box, halfway asm.Box, invert uint32) {
+	if len(pages) == 0 {
+		return
 	}
+	was, is, between := b.cull(e.masks[0], pages, base.box), b.cull(e.masks[1], pages, box), b.cull(e.masks[2], pages, halfway)
+	for i := range was {
+		changed := (was[i] ^ is[i]) & (was[i] ^ between[i] ^ invert)
+		was[i], is[i] = was[i]&changed, is[i]&changed
+	}
+	e.found = appendLanes(e.found[:0], pages, was)
+	went := len(e.found)
+	e.found = appendLanes(e.found, pages, is)
+	e.departed = appendKnown(e.departed, b.labels, e.found[:went], base.placed)
+	e.arrive(b, e.found[went:], base.placed)
 }
 
 // findAllFixed lists as arrived every fixed entity in box.
 func (e *Encoder) findAllFixed(s *fixedSet, box asm.Box) {
-	for _, b := range [...]*bins{&s.index.alongX, &s.index.large} {
-		for _, place := range e.cullBins(b, box) {
-			e.arrived = append(e.arrived, b.slots[place])
+	e.departed, e.arrived = e.departed[:0], e.arrived[:0]
+	find := func(b *shelf, r pageRange) {
+		pages := r.appendTo(e.pages[:0])
+		e.found = appendLanes(e.found[:0], pages, b.cull(e.masks[0], pages, box))
+		e.arrive(b, e.found, s.placed.end)
+	}
+	find(&s.alongX.shelf, s.alongX.between(box.MinX-s.alongX.reach, box.MaxX+s.alongX.reach))
+	find(&s.others.shelf, s.others.pages())
+}
+
+// cullLog appends the indices of the entries since a position that touch box.
+func (e *Encoder) cullLog(found []int32, l *changeLog, since uint64, box asm.Box) []int32 {
+	if since == l.end {
+		return found
+	}
+	pages := e.pages[:0]
+	for position := since / lanes * lanes; position < l.end; position += lanes {
+		pages = append(pages, uint16(l.indexOf(position)/lanes))
+	}
+	masks := l.cull(e.masks[0], pages, box)
+	masks[0] &= allLanes << (since % lanes)
+	masks[len(masks)-1] &= allLanes >> (-l.end % lanes)
+	return appendLanes(found, pages, masks)
+}
+
+func appendLanes(found []int32, pages []uint16, masks []uint32) []int32 {
+	for i, some := range masks {
+		for ; some != 0; some &= some - 1 {
+			found = append(found, int32(lowest(pages[i], some)))
 		}
 	}
+	return found
 }
 
-func (e *Encoder) putFixedComings(s *fixedSet) {
-	e.reserve(len(e.arrived) * maxEntityBytes)
-	for _, slot := range e.arrived {
-		e.putComing(slot, &s.entities[slot].body)
-	}
-	e.endList()
-}
-
-// appendDifference appends the fixed entities that touch in and not out, of those placed before a position in the log.
-func (e *Encoder) appendDifference(dst []uint16, s *fixedSet, before uint64, in, out asm.Box) []uint16 {
-	x, start := &s.index, len(dst)
-	// Each entity counts only for the first side of out that it lies beyond, so none is found twice.
-	// The sums are those that asm.Cull makes.
-	if in.MinX < out.MinX {
-		strip := in
-		strip.MaxX = min(in.MaxX, out.MinX)
-		dst = e.appendHits(dst, &x.alongX, strip, func(x, _, r float32) uint64 { return bit(x+r < out.MinX) })
-	}
-	if in.MaxX > out.MaxX {
-		strip := in
-		strip.MinX = max(in.MinX, out.MaxX)
-		dst = e.appendHits(dst, &x.alongX, strip, func(x, _, r float32) uint64 { return bit(x-r > out.MaxX) })
-	}
-	if in.MinY < out.MinY {
-		strip := in
-		strip.MaxY = min(in.MaxY, out.MinY)
-		dst = e.appendHits(dst, &x.alongY, strip, func(x, y, r float32) uint64 { return bit(y+r < out.MinY) & meets(x, r, out.MinX, out.MaxX) })
-	}
-	if in.MaxY > out.MaxY {
-		strip := in
-		strip.MinY = max(in.MinY, out.MaxY)
-		dst = e.appendHits(dst, &x.alongY, strip, func(x, y, r float32) uint64 { return bit(y-r > out.MaxY) & meets(x, r, out.MinX, out.MaxX) })
-	}
-	if x.large.end[0] > 0 && in != out {
-		dst = e.appendHits(dst, &x.large, in, func(x, y, r float32) uint64 {
-			return 1 ^ meets(x, r, out.MinX, out.MaxX)&meets(y, r, out.MinY, out.MaxY)
-		})
-	}
-	old := dst[:start]
-	for _, slot := range dst[start:] {
-		if s.entities[slot].placedAt < before {
-			old = append(old, slot)
-		}
-	}
-	return old
-}
-
-func meets(centre, r, low, high float32) uint64 { return bit(centre+r >= low) & bit(centre-r <= high) }
-
-// appendHits appends the slots in b that touch box, and for which wanted returns 1.
-func (e *Encoder) appendHits(dst []uint16, b *bins, box asm.Box, wanted func(x, y, r float32) uint64) []uint16 {
-	for _, i := range e.cullBins(b, box) {
-		dst = append(dst, b.slots[i])[:uint64(len(dst))+wanted(b.x[i], b.y[i], b.r[i])]
+// appendKnown appends the labels at some indices that were placed before a position in the log.
+func appendKnown(dst, labels []label, indices []int32, before uint64) []label {
+	for _, i := range indices {
+		dst = append(dst, labels[i])[:uint64(len(dst))+bit(labels[i].placedAt() < before)]
 	}
 	return dst
 }
 
-func (e *Encoder) cullBins(b *bins, box asm.Box) []int32 {
-	from, to := b.span(box)
-	return e.cullSpan(&b.circles, from, to, box)
-}
-
-func (e *Encoder) cullLog(l *changeLog, since uint64, box asm.Box) []int32 {
-	return e.cullSpan(&l.circles, int(since-l.first), len(l.entries), box)
-}
-
-func (e *Encoder) cullSpan(c *circles, from, to int, box asm.Box) []int32 {
-	if from == to {
-		return nil
+// arrive lists the entities at some indices that were placed before a position in the log.
+func (e *Encoder) arrive(s *shelf, indices []int32, before uint64) {
+	arrived := e.arrived
+	for _, i := range indices {
+		arrived = append(arrived, s.entity(int(i)))[:uint64(len(arrived))+bit(s.labels[i].placedAt() < before)]
 	}
-	// Logs and bins can outnumber the slots.
-	e.hits = resize(e.hits, max(len(e.hits), to-from+asm.Slack))
-	return c.cull(e.hits, from, to, box)
+	e.arrived = arrived
+}
+
+func (e *Encoder) putFixedGoings() {
+	e.reserve(len(e.departed) * maxGoingBytes)
+	for i, l := range e.departed {
+		if item := 1 | uint64(l.slot())<<1; i < e.removed {
+			e.put(item, 1+e.slotBits)
+			e.putEater(int32(l.extra))
+		} else {
+			e.put(item, 2+e.slotBits) // The last bit says that nothing ate it.
+		}
+	}
+	e.endList()
+}
+
+func (e *Encoder) putFixedComings() {
+	for i := range e.arrived {
+		a := &e.arrived[i]
+		e.reserve(maxEntityBytes)
+		b := body{e.scale.round(a.x), e.scale.round(a.y), e.scale.round(a.r), a.extra, a.look}
+		e.putComing(a.slot(), &b)
+	}
+	e.endList()
 }

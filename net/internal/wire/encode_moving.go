@@ -11,30 +11,44 @@ import (
 type knownEntity struct{ slot, index uint16 }
 
 // markVisible marks as unsent the moving entities that touch box, and returns how many.
-func (e *Encoder) markVisible(s *movingSet, box asm.Box) int {
-	count, r := (len(s.tracks)+runLength-1)/runLength, &s.runs
-	e.runs = e.runs[:cap(e.runs)]
-	runs := e.runs[:asm.CullBoxes(e.runs, 0, r.minX[:count], r.minY[:count], r.maxX[:count], r.maxY[:count], box)]
-	n := 0
-	for i := 0; i < len(runs); i++ {
-		first := runs[i]
-		for i+1 < len(runs) && runs[i+1] == runs[i]+1 {
-			i++
-		}
-		n += len(s.cull(e.hits[n:], int(first)*runLength, min(int(runs[i]+1)*runLength, len(s.tracks)), box))
+func (e *Encoder) markVisible(s *movingSet, box asm.Box) (visible int) {
+	whole, p := len(s.tracks)/lanes, &s.pages
+	near := e.pages[:0]
+	for _, page := range e.hits[:asm.CullBoxes(e.hits, 0, p.minX[:whole], p.minY[:whole], p.maxX[:whole], p.maxY[:whole], box)] {
+		near = append(near, uint16(page))
 	}
-	mark(e.unsent, e.hits[:n])
-	e.runs = runs
-	return n
+	for i, mask := range s.cull(e.masks[0], near, box) {
+		marks, le := (*[lanes]uint8)(e.unsent[int(near[i])*lanes:]), binary.LittleEndian
+		le.PutUint64(marks[:], spread(mask))
+		le.PutUint64(marks[8:], spread(mask>>8))
+		le.PutUint64(marks[16:], spread(mask>>16))
+		le.PutUint64(marks[24:], spread(mask>>24))
+		visible += bits.OnesCount32(mask)
+	}
+	rest := whole * lanes
+	for _, i := range e.hits[:asm.Cull(e.hits, int32(rest), s.x[rest:], s.y[rest:], s.r[rest:], box)] {
+		e.unsent[i] = 1
+		visible++
+	}
+	e.near = append(near, uint16(whole))
+	return visible
 }
 
-func mark(marks []uint8, indices []int32) {
-	for ; len(indices) > 4; indices = indices[4:] {
-		marks[indices[0]], marks[indices[1]], marks[indices[2]], marks[indices[3]] = 1, 1, 1, 1
+// spread turns the lowest 8 bits into 8 bytes that are each 0 or 1.
+func spread(mask uint32) uint64 {
+	const everyByte, diagonal = 0x0101010101010101, 0x8040201008040201
+	return (uint64(uint8(mask))*everyByte&diagonal + 0x7f*everyByte) >> 7 & everyByte
+}
+
+// fetch reads from each cache line of a list, so that the misses overlap.
+//
+//go:noinline
+func fetch(known []knownEntity) (sum uint16) {
+	const perLine = 16
+	for i := 0; i < len(known); i += perLine {
+		sum += known[i].slot
 	}
-	for _, i := range indices {
-		marks[i] = 1
-	}
+	return sum
 }
 
 // putChanges writes a change for each known moving entity, and drops from base those that went.
@@ -47,7 +61,7 @@ func (e *Encoder) putChanges(f *Frame, base *Baseline, age uint32) {
 			codes[i] = f.moving.codeSince(k.slot, age)
 		}
 	}
-	e.restated, e.departed = e.restated[:0], e.departed[:0]
+	e.restated, e.left = e.restated[:0], e.left[:0]
 	kept := known[:0]
 	for i := 0; ; i++ {
 		n := keepPlain(known[i:], codes[i:], e.unsent)
@@ -59,20 +73,20 @@ func (e *Encoder) putChanges(f *Frame, base *Baseline, age uint32) {
 			e.unsent[c.index()] = 0
 			kept, e.restated = append(kept, knownEntity{known[i].slot, c.index()}), append(e.restated, c.index())
 		} else {
-			codes[i], e.departed = codeGone, append(e.departed, known[i].slot)
+			codes[i], e.left = codeGone, append(e.left, known[i].slot)
 		}
 	}
 	base.moving = kept
 	e.putCodes(codes)
 
-	e.reserve(len(e.restated)*maxEntityBytes + len(e.departed)*maxDepartureBytes)
+	e.reserve(len(e.restated)*maxEntityBytes + len(e.left)*maxGoingBytes)
 	for _, i := range e.restated {
 		t := &f.moving.tracks[i]
 		e.putPlace(&t.body)
 		e.putStep(t)
 	}
-	for _, slot := range e.departed {
-		e.putEater(f.eaterSince(slot, age))
+	for _, slot := range e.left {
+		e.putEater(f.moving.eaterSince(slot, uint32(f.number), age))
 	}
 }
 
@@ -116,12 +130,12 @@ func (w *bitWriter) putCodes(codes []code) {
 // putMovingComings writes the entities that are still unsent, and adds them to base.
 func (e *Encoder) putMovingComings(s *movingSet, base *Baseline, visible int) {
 	e.reserve((visible - len(base.moving)) * maxEntityBytes)
-	for _, run := range e.runs {
+	for _, page := range e.near {
 		if len(base.moving) == visible {
 			break
 		}
-		first, le := int(run)*runLength, binary.LittleEndian
-		marks := (*[runLength]uint8)(e.unsent[first:])
+		first, le := int(page)*lanes, binary.LittleEndian
+		marks := (*[lanes]uint8)(e.unsent[first:])
 		// Bit 8a+b stands for mark 8b+a.
 		all := le.Uint64(marks[:]) | le.Uint64(marks[8:])<<1 | le.Uint64(marks[16:])<<2 | le.Uint64(marks[24:])<<3
 		for ; all != 0; all &= all - 1 {

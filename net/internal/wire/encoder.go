@@ -2,7 +2,6 @@ package wire
 
 import (
 	"math"
-	"slices"
 
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
@@ -14,14 +13,16 @@ const (
 	// MaxEffects is the most effects in one state. The rest are missed.
 	MaxEffects = 255
 
-	// The room that a viewer's list and an encoder's message start with, so that few ever grow.
-	baselineRoom    = 4096
-	messageRoomEach = 4 // bytes for each slot
+	// A baseline reserves room for all that move in the world, up to this many, so that it does not grow in steady play.
+	// It touches only as much as its view needs.
+	maxBaselineRoom = 8192
+	// messageRoomEach is the bytes that an encoder reserves for each entity.
+	messageRoomEach = 8
 
-	maxHeaderBytes    = 64 + core.MaxOwnBytes
-	maxEntityBytes    = 36
-	maxDepartureBytes = 5
-	effectBytes       = 18
+	maxHeaderBytes = 64 + core.MaxOwnBytes
+	maxEntityBytes = 36
+	maxGoingBytes  = 6
+	effectBytes    = 18
 
 	// maxViewQuanta keeps the corners of an endless view from wrapping.
 	maxViewQuanta = 1 << 30
@@ -60,6 +61,8 @@ type Baseline struct {
 	header header
 	// moving is in the order of the client's list.
 	moving []knownEntity
+	// isCopy marks one of the many that a viewer may keep, which therefore reserves nothing.
+	isCopy bool
 	// The view, and the ends of the logs, say which fixed entities are known.
 	box          asm.Box
 	placed, gone uint64
@@ -72,7 +75,7 @@ func (b *Baseline) Reset() { *b = Baseline{moving: b.moving[:0]} }
 func (b *Baseline) CopyFrom(other *Baseline) {
 	moving := append(b.moving[:0], other.moving...)
 	*b = *other
-	b.moving = moving
+	b.moving, b.isCopy = moving, true
 }
 
 // leadsTo reports whether a difference can take b to the frame and a view of it.
@@ -81,63 +84,82 @@ func (b *Baseline) leadsTo(f *Frame, box asm.Box) bool {
 		b.placed >= f.fixed.placed.first && b.gone >= f.fixed.gone.first && b.box.Touches(b.box) && box.Touches(box)
 }
 
-// Encoder is one worker's scratch space for writing states.
+// Encoder is one worker's scratch space for writing states. It grows with the frames that it serves.
 type Encoder struct {
 	bitWriter
 	// unsent is 1 for the index of each moving entity that is in view and not yet written, and all 0 between calls.
 	unsent []uint8
-	// runs has those that touch the view.
-	runs, hits []int32
-	codes      []code
-	// These are yet to be written: restated has indices, and the others have slots.
-	restated, departed, arrived []uint16
+	// near has the moving entities' pages that may touch the view, in the memory of pages.
+	near, pages []uint16
+	masks       [3][]uint32
+	hits, found []int32
+	codes       []code
+	// The moving entities whose details are yet to be written: restated has indices, and left has slots.
+	restated, left []uint16
+	// The fixed entities yet to be written. The first of departed, up to removed, have left the world.
+	departed []label
+	removed  int
+	arrived  []fixedEntity
 
+	scale    scale
 	slotBits uint
 	// The last body and eater written, against which the next are coded.
 	last      body
 	lastEater int32
 }
 
-// NewEncoder returns an encoder for worlds with no more slots than spec.
-func NewEncoder(spec core.Spec) *Encoder {
-	return &Encoder{
-		bitWriter: bitWriter{buf: make([]byte, maxHeaderBytes+messageRoomEach*spec.Slots)},
-		unsent:    make([]uint8, spec.Slots+runLength), codes: make([]code, spec.Slots),
-		runs: make([]int32, spec.Slots/runLength+1+asm.Slack), hits: make([]int32, spec.Slots+asm.Slack),
-		restated: make([]uint16, 0, spec.Slots), departed: make([]uint16, 0, spec.Slots), arrived: make([]uint16, 0, spec.Slots),
+// NewEncoder returns an encoder for a world with this spec.
+func NewEncoder(core.Spec) *Encoder { return new(Encoder) }
+
+// Fit makes room to encode a frame. Encode does so too, but a worker that is seldom needed would then allocate at any time.
+func (e *Encoder) Fit(f *Frame) {
+	s := &f.fixed
+	moving, fixed := f.Room(), max(cap(s.alongX.x), cap(s.alongY.x), roomFor(len(s.others.labels)))
+	pages := pagesFor(max(moving, fixed, len(s.placed.x), len(s.gone.x))) + 1
+	if moving > len(e.codes) || e.unsent == nil {
+		e.unsent, e.codes, e.hits = make([]uint8, moving+lanes), make([]code, moving), make([]int32, pagesFor(moving)+lanes+asm.Slack)
+		e.restated, e.left = make([]uint16, 0, moving), make([]uint16, 0, moving)
+	}
+	if fixed > cap(e.found) {
+		e.found, e.departed, e.arrived = make([]int32, 0, fixed), make([]label, 0, fixed), make([]fixedEntity, 0, fixed)
+	}
+	if pages > cap(e.pages) {
+		e.pages, e.masks = make([]uint16, 0, pages), [...][]uint32{make([]uint32, pages), make([]uint32, pages), make([]uint32, pages)}
+	}
+	if size := maxHeaderBytes + (moving+fixed)*messageRoomEach; size > len(e.buf) {
+		e.buf = make([]byte, size)
 	}
 }
 
 // Encode returns the state that takes a viewer from base to its view of the
 // frame, and advances base to match. The bytes last until the next call.
 func (e *Encoder) Encode(f *Frame, base *Baseline, view *core.View, ack Ack) []byte {
+	e.Fit(f)
+	fetch(base.moving)
 	fresh := !base.leadsTo(f, view.Box)
 	if fresh {
-		base.Reset()
-		base.of = f
-		base.moving = slices.Grow(base.moving, min(len(f.meals), baselineRoom))
-	}
-	age := uint32(f.number - base.number)
-	e.putHeader(f, base, view, ack, fresh)
-
-	visible := e.markVisible(f.moving, view.Box)
-	e.putChanges(f, base, age)
-	e.arrived = e.arrived[:0]
-	if fresh {
+		*base = Baseline{of: f, moving: base.moving[:0], isCopy: base.isCopy}
 		e.findAllFixed(&f.fixed, view.Box)
 	} else {
-		e.putFixedGoings(&f.fixed, base, view.Box)
-		e.findNewFixed(&f.fixed, base, view.Box)
+		e.compareFixed(&f.fixed, base, view.Box)
 	}
-	e.endList()
+	if !base.isCopy {
+		base.moving = withRoom(base.moving, min(f.Room(), maxBaselineRoom))
+	}
+	age := uint32(f.number - base.number)
+	visible := e.markVisible(f.moving, view.Box)
+
+	e.putHeader(f, base, view, ack, fresh)
+	e.putChanges(f, base, age)
+	e.putFixedGoings()
 	e.putMovingComings(f.moving, base, visible)
-	e.putFixedComings(&f.fixed)
+	e.putFixedComings()
 	if fresh || age > 0 {
 		e.putEffects(f.effects, view.Box)
 	}
 	e.endList()
 
-	base.number, base.box, base.placed, base.gone = f.number, view.Box, f.fixed.placed.end(), f.fixed.gone.end()
+	base.number, base.box, base.placed, base.gone = f.number, view.Box, f.fixed.placed.end, f.fixed.gone.end
 	return e.bytes()
 }
 
@@ -162,7 +184,7 @@ func (e *Encoder) putHeader(f *Frame, base *Baseline, view *core.View, ack Ack, 
 	e.number(now.sequence - was.sequence)
 	e.pair(now.minX-was.minX, now.minY-was.minY)
 	e.pair(now.maxX-was.maxX, now.maxY-was.maxY)
-	base.header, e.slotBits, e.last, e.lastEater = now, f.slotBits, body{x: now.minX, y: now.minY}, 0
+	base.header, e.scale, e.slotBits, e.last, e.lastEater = now, f.scale, f.slotBits, body{x: now.minX, y: now.minY}, 0
 }
 
 func (e *Encoder) putEffects(effects []core.Event, box asm.Box) {

@@ -3,9 +3,10 @@ package wire
 import (
 	"math"
 	"math/bits"
+	"slices"
 
-	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/pool"
 )
 
 // effectsRoom is how many effects a frame holds before it must grow.
@@ -22,28 +23,11 @@ type Frame struct {
 	// slotBits is wide enough for every slot that has been used.
 	slotBits uint
 
-	moving *movingSet
-	fixed  fixedSet
-	// meals has each slot's last moving holder to be eaten.
-	meals    []meal
+	moving   *movingSet
+	fixed    fixedSet
 	effects  []core.Event
+	scene    *core.Scene
 	executor core.Executor
-}
-
-// circles are exact places and sizes, which decide who sees what.
-type circles struct{ x, y, r []float32 }
-
-func makeCircles(room int) circles {
-	return circles{make([]float32, 0, room), make([]float32, 0, room), make([]float32, 0, room)}
-}
-
-func (c *circles) add(x, y, r float32) {
-	c.x, c.y, c.r = append(c.x, x), append(c.y, y), append(c.r, r)
-}
-
-// cull lists those from index from up to index to that touch box.
-func (c *circles) cull(hits []int32, from, to int, box asm.Box) []int32 {
-	return hits[:asm.Cull(hits, int32(from), c.x[from:to], c.y[from:to], c.r[from:to], box)]
 }
 
 // body is what viewers are told of an entity, with lengths in quanta.
@@ -60,12 +44,6 @@ func lookOf(kind uint8, owner core.PlayerID) uint32 {
 	return uint32(kind%core.MaxKinds) | uint32(owner)<<kindBits
 }
 
-type meal struct {
-	// The frames in which the food came, and in which it was eaten.
-	born, eaten uint32
-	eater       uint16
-}
-
 // scale is quanta to a unit of the world.
 type scale float64
 
@@ -78,22 +56,28 @@ func (s scale) round(v float32) int32 {
 func NewFrame(spec core.Spec, executor core.Executor) *Frame {
 	scale := scale(1 / float64(spec.Quantum))
 	return &Frame{
-		quantum: spec.Quantum, scale: scale, slotBits: 1,
-		moving: newMovingSet(spec, scale), fixed: makeFixedSet(spec), meals: make([]meal, spec.Slots),
+		quantum: spec.Quantum, scale: scale, slotBits: 1, moving: newMovingSet(spec, scale), fixed: makeFixedSet(spec),
 		effects: make([]core.Event, 0, effectsRoom), executor: executor,
 	}
 }
 
+// Room returns how many moving entities the frame has room for. It grows seldom, and by much.
+func (f *Frame) Room() int { return cap(f.moving.tracks) }
+
 // Capture reads a scene, after Game.Show and before Scene.Clear. It must see
 // every scene, watched or not, since only that tells of fixed entities.
+// The frame shares the memory of Scene.Moving, so it lasts only until the next Show.
 func (f *Frame) Capture(scene *core.Scene, timeMs int64) {
 	f.number++
-	f.timeMs = timeMs
-	for _, meal := range scene.Eaten {
-		f.noteMeal(meal)
+	f.timeMs, f.scene = timeMs, scene
+	// Of several meals in one slot, only the first can be of an entity that viewers know.
+	for i, m := range slices.Backward(scene.Eaten) {
+		f.moving.mentions[m.Food.Slot()].meal = uint16(i)
+		f.useSlot(m.Eater.Slot())
 	}
-	used := f.fixed.apply(scene.Fixed, f.scale) | f.moving.capture(&scene.Moving, f.executor)
-	f.slotBits = max(f.slotBits, uint(bits.Len16(used)))
+	f.moving.noteMeals(scene.Eaten, uint32(f.number))
+	f.useSlot(f.moving.capture(&scene.Moving, f.executor))
+	f.captureFixed()
 
 	f.effects = f.effects[:0]
 	for _, event := range scene.Events {
@@ -103,23 +87,16 @@ func (f *Frame) Capture(scene *core.Scene, timeMs int64) {
 	}
 }
 
-// noteMeal comes before the frame's other changes, while the food is still there.
-func (f *Frame) noteMeal(m core.Meal) {
-	slot, eater, now := m.Food.Slot(), m.Eater.Slot(), uint32(f.number)
-	f.slotBits = max(f.slotBits, uint(bits.Len16(eater)))
-	if _, t := f.moving.find(slot); t != nil && t.id == m.Food {
-		f.meals[slot] = meal{now - 1 - uint32(t.age), now, eater}
-	} else if food := &f.fixed.entities[slot]; food.id == m.Food {
-		food.eater = int32(eater)
-	}
-}
-
-const noEater = -1
-
-// eaterSince returns the slot that ate what a slot held age frames ago, or noEater.
-func (f *Frame) eaterSince(slot uint16, age uint32) int32 {
-	if m, now := &f.meals[slot], uint32(f.number); now-m.eaten < age && now-m.born >= age {
-		return int32(m.eater)
+// eaterOf returns the slot that ate a fixed entity in the scene being captured, or noEater.
+func (f *Frame) eaterOf(food pool.ID) int32 {
+	if meals, i := f.scene.Eaten, int(f.moving.mentions[food.Slot()].meal); i < len(meals) && meals[i].Food == food {
+		return int32(meals[i].Eater.Slot())
 	}
 	return noEater
+}
+
+func (f *Frame) useSlot(slot uint16) {
+	if slot>>(f.slotBits%32) != 0 {
+		f.slotBits = uint(bits.Len16(slot))
+	}
 }

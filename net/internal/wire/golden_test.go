@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"testing"
 )
 
@@ -35,7 +36,8 @@ func digestOf(s *State) string {
 	for _, b := range s.Own {
 		add(float64(b))
 	}
-	for _, list := range [][]Entity{s.Moving, s.Fixed} {
+	// Only the order of the moving entities is part of the protocol.
+	for _, list := range [][]Entity{s.Moving, slices.SortedFunc(slices.Values(s.Fixed), bySlot)} {
 		add(float64(len(list)))
 		for _, e := range list {
 			add(float64(e.Slot), float64(e.Kind), float64(e.Owner), float64(e.X), float64(e.Y), float64(e.Size), float64(e.Extra))

@@ -1,37 +1,43 @@
 package wire
 
 import (
-	"math/bits"
-
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/pool"
 )
 
-const (
-	// runLength is how many neighbours in Scene.Moving share a bounding box.
-	runLength = 32
-	// taskLength is how many entities one thread captures at a time. It is whole runs.
-	taskLength = 64 * runLength
-)
+// taskLength is how many entities one thread captures at a time. It is whole pages.
+const taskLength = 32 * lanes
 
 // movingSet holds the moving entities by their index in the scene. Slots are
 // scattered, while the entities of one view are mostly neighbours in the scene.
 type movingSet struct {
+	// circles are the scene's own, and pages has the bounds of each run of so many as there are lanes.
 	circles
-	runs struct{ minX, minY, maxX, maxY []float32 }
+	pages struct{ minX, minY, maxX, maxY []float32 }
 	// tracks is of this frame, and before of the last one.
 	tracks, before []track
 	// codes has what became of each entity of before.
 	codes []code
-	// indices has each slot's index when it was last shown.
-	indices []uint16
+	// mentions and meals are by slot. The last meal is spare.
+	mentions []mention
+	meals    []meal
 
 	scale  scale
 	forms  turnForms
 	scene  *core.Columns
 	doTask func(worker, task int)
 	usedBy []uint16 // each task's slots, ORed together
+}
+
+// mention has a slot's indices in Scene.Moving and Scene.Eaten. Either may be left from an older scene.
+type mention struct{ index, meal uint16 }
+
+// meal is a slot's last moving holder to be eaten.
+type meal struct {
+	// The frames in which the food came, and in which it was eaten.
+	born, eaten uint32
+	eater       uint16
 }
 
 // track is a moving entity in one frame. It fills half a cache line.
@@ -46,20 +52,27 @@ type track struct {
 
 func newMovingSet(spec core.Spec, scale scale) *movingSet {
 	s := &movingSet{
-		circles: makeCircles(spec.Slots), tracks: make([]track, 0, spec.Slots), before: make([]track, 0, spec.Slots),
-		codes: make([]code, spec.Slots), indices: make([]uint16, spec.Slots),
+		mentions: make([]mention, spec.Slots), meals: make([]meal, spec.Slots+1),
 		scale: scale, forms: makeTurnForms(), usedBy: make([]uint16, spec.Slots/taskLength+1),
 	}
-	runs := spec.Slots/runLength + 1
-	s.runs.minX, s.runs.minY = make([]float32, runs), make([]float32, runs)
-	s.runs.maxX, s.runs.maxY = make([]float32, runs), make([]float32, runs)
 	s.doTask = func(_, task int) { s.captureTask(task) }
 	return s
 }
 
+// reserve makes room for n entities.
+func (s *movingSet) reserve(n int) {
+	if n <= cap(s.tracks) {
+		return
+	}
+	room := min(roomFor(n), len(s.mentions))
+	s.tracks, s.before, s.codes = withRoom(s.tracks, room), make([]track, room), make([]code, room)
+	p, pages := &s.pages, pagesFor(room)
+	p.minX, p.minY, p.maxX, p.maxY = make([]float32, pages), make([]float32, pages), make([]float32, pages), make([]float32, pages)
+}
+
 // find returns the index of the entity in a slot, and its track, or nil if the slot is empty.
 func (s *movingSet) find(slot uint16) (uint16, *track) {
-	if i := s.indices[slot]; int(i) < len(s.tracks) && s.tracks[i].id.Slot() == slot {
+	if i := s.mentions[slot].index; int(i) < len(s.tracks) && s.tracks[i].id.Slot() == slot {
 		return i, &s.tracks[i]
 	}
 	return 0, nil
@@ -68,7 +81,8 @@ func (s *movingSet) find(slot uint16) (uint16, *track) {
 // capture returns the slots that it met, ORed together.
 func (s *movingSet) capture(scene *core.Columns, executor core.Executor) (used uint16) {
 	n := len(scene.ID)
-	s.scene, s.circles = scene, circles{s.x[:n], s.y[:n], s.r[:n]}
+	s.reserve(n)
+	s.scene, s.circles = scene, circles{scene.X, scene.Y, scene.Size}
 	s.tracks, s.before = s.before[:n], s.tracks
 	codes := s.codes[:len(s.before)]
 	for i := range codes {
@@ -90,13 +104,10 @@ func (s *movingSet) capture(scene *core.Columns, executor core.Executor) (used u
 
 func (s *movingSet) captureTask(task int) {
 	from, to := task*taskLength, min((task+1)*taskLength, len(s.tracks))
-	copy(s.x[from:to], s.scene.X[from:])
-	copy(s.y[from:to], s.scene.Y[from:])
-	copy(s.r[from:to], s.scene.Size[from:])
-	for start := from; start < to; start += runLength {
-		run, end := start/runLength, min(start+runLength, to)
+	for start := from; start < to; start += lanes {
+		p, end := start/lanes, min(start+lanes, to)
 		box := asm.Bounds(s.x[start:end], s.y[start:end], s.r[start:end])
-		s.runs.minX[run], s.runs.minY[run], s.runs.maxX[run], s.runs.maxY[run] = box.MinX, box.MinY, box.MaxX, box.MaxY
+		s.pages.minX[p], s.pages.minY[p], s.pages.maxX[p], s.pages.maxY[p] = box.MinX, box.MinY, box.MaxX, box.MaxY
 	}
 	s.usedBy[task] = s.startTracks(from, to)
 	s.linkTracks(from, to)
@@ -127,9 +138,10 @@ func (s *movingSet) startTracks(from, to int) (used uint16) {
 func (s *movingSet) linkTracks(from, to int) {
 	// Looking up the slots first lets their cache misses overlap.
 	var lasts [taskLength]uint16
-	tracks, before, indices := s.tracks[from:to], s.before, s.indices
+	tracks, before, mentions := s.tracks[from:to], s.before, s.mentions
 	for i, id := range s.scene.ID[from:to] {
-		lasts[i], indices[id.Slot()] = indices[id.Slot()], uint16(from+i)
+		m := &mentions[id.Slot()]
+		lasts[i], m.index = m.index, uint16(from+i)
 	}
 	codes := s.codes[:len(before)]
 	for i, last := range lasts[:len(tracks)] {
@@ -151,7 +163,7 @@ func (s *movingSet) linkTracks(from, to int) {
 		case t.size != was.size:
 			c = resizedCode(zigzag(t.size-was.size), turnX, turnY)
 		default:
-			form := &s.forms[bits.Len32(turn)]
+			form := s.forms.of(turn)
 			c = form.blank + code(turnX)*form.placeX + code(turnY)*form.placeY
 			t.rest = (was.rest + uint8(bit(was.rest < MaxAge))) * uint8(bit(uint32(stepX|stepY)|turn == 0))
 		}
@@ -169,4 +181,28 @@ func (s *movingSet) codeSince(slot uint16, age uint32) code {
 	default:
 		return codeSteady | code(i)
 	}
+}
+
+// noteMeals comes before the frame's other changes, while the food is still there.
+// It has no branch to mispredict, so that its cache misses overlap.
+func (s *movingSet) noteMeals(meals []core.Meal, now uint32) {
+	if len(s.tracks) == 0 {
+		return
+	}
+	spare := len(s.meals) - 1
+	for _, m := range meals {
+		slot := int(m.Food.Slot())
+		t := &s.tracks[min(int(s.mentions[slot].index), len(s.tracks)-1)]
+		s.meals[spare+(slot-spare)*int(bit(t.id == m.Food))] = meal{now - 1 - uint32(t.age), now, m.Eater.Slot()}
+	}
+}
+
+const noEater = -1
+
+// eaterSince returns the slot that ate what a slot held age frames ago, or noEater.
+func (s *movingSet) eaterSince(slot uint16, now, age uint32) int32 {
+	if m := &s.meals[slot]; now-m.eaten < age && now-m.born >= age {
+		return int32(m.eater)
+	}
+	return noEater
 }

@@ -2,11 +2,9 @@ package wire
 
 import (
 	"math"
-	"slices"
 
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/pool"
 )
 
 // State is what a client knows of the world. The zero value awaits a fresh
@@ -21,7 +19,7 @@ type State struct {
 	// View is rounded to quanta, as entities are.
 	View asm.Box
 	Own  []byte
-	// Moving and Fixed hold exactly the entities that touch the view.
+	// Moving and Fixed hold exactly the entities that touch the view, in no order that means anything.
 	Moving, Fixed []Entity
 	// Gone and Effects are those of the last message. Gone is empty if it was Fresh.
 	Gone    []Departure
@@ -29,6 +27,9 @@ type State struct {
 
 	header  header
 	quantum float32 // zero until a fresh message
+	// known has a bit for each slot in either list, and fixedSlots repeats the slots of Fixed, for a quick search.
+	known      []uint64
+	fixedSlots []uint16
 }
 
 // Entity is an entity as a viewer knows it.
@@ -56,6 +57,7 @@ func (s *State) CopyFrom(other *State) {
 	*s = *other
 	s.Own, s.Moving, s.Fixed = append(old.Own[:0], s.Own...), append(old.Moving[:0], s.Moving...), append(old.Fixed[:0], s.Fixed...)
 	s.Gone, s.Effects = append(old.Gone[:0], s.Gone...), append(old.Effects[:0], s.Effects...)
+	s.known, s.fixedSlots = append(old.known[:0], s.known...), append(old.fixedSlots[:0], s.fixedSlots...)
 }
 
 // Reset forgets everything, and keeps the memory.
@@ -78,8 +80,6 @@ type decoder struct {
 	slotBits  uint
 	last      body
 	lastEater uint16
-	// known has a bit for each slot in State.
-	known [pool.MaxSlots / 64]uint64
 }
 
 func (d *decoder) knows(slot uint16) bool { return d.known[slot/64]>>(slot%64)&1 != 0 }
@@ -92,9 +92,6 @@ func (d *decoder) decode(msg []byte) error {
 	d.readChanges()
 	if err := d.readFixedGoings(); err != nil {
 		return err
-	}
-	for i := range d.Moving {
-		d.flip(d.Moving[i].Slot)
 	}
 	if err := d.readComings(&d.Moving, true); err != nil {
 		return err
@@ -140,6 +137,9 @@ func (d *decoder) readHeader(msg []byte) error {
 	if !(d.quantum > 0 && isFinite(d.quantum)) {
 		return malformed("a state has no quantum, or follows none")
 	}
+	for 64*len(d.known) < 1<<d.slotBits {
+		d.known = append(d.known, 0)
+	}
 	h.frame += d.number()
 	h.timeMs += int64(d.number())
 	h.sequence += d.number()
@@ -157,100 +157,4 @@ func (d *decoder) shift(x, y *int32) {
 	dx, dy := d.pair()
 	*x += dx
 	*y += dy
-}
-
-// restatedStep marks an entity whose details are still to be read. No step is this long.
-const restatedStep = math.MinInt32
-
-func (d *decoder) readChanges() {
-	kept, restated := 0, false
-	for i := range d.Moving {
-		e := &d.Moving[i]
-		switch kind, turnX, turnY, growth := d.change(); kind {
-		case changeGone:
-			d.Gone = append(d.Gone, Departure{Slot: e.Slot})
-			continue
-		case changeRestated:
-			e.stepX, restated = restatedStep, true
-		case changeMoved:
-			e.stepX, e.stepY = e.stepX+turnX, e.stepY+turnY
-			e.x, e.y, e.size = e.x+e.stepX, e.y+e.stepY, e.size+growth
-			e.X, e.Y, e.Size = d.units(e.x), d.units(e.y), d.units(e.size)
-		}
-		d.Moving[kept] = *e
-		kept++
-	}
-	d.Moving = d.Moving[:kept]
-	for i := 0; restated && i < kept; i++ {
-		if e := &d.Moving[i]; e.stepX == restatedStep {
-			d.readPlace(e)
-			e.stepX, e.stepY = d.pair()
-		}
-	}
-	for i := range d.Gone {
-		d.readEater(&d.Gone[i])
-	}
-}
-
-func (d *decoder) readFixedGoings() error {
-	for i := range d.Fixed {
-		d.flip(d.Fixed[i].Slot)
-	}
-	before := len(d.Gone)
-	for d.more() {
-		gone := Departure{Slot: d.slot()}
-		if !d.knows(gone.Slot) {
-			return malformed("a state removes slot %d, which holds no fixed entity", gone.Slot)
-		}
-		d.flip(gone.Slot)
-		d.readEater(&gone)
-		d.Gone = append(d.Gone, gone)
-	}
-	if len(d.Gone) > before {
-		d.Fixed = slices.DeleteFunc(d.Fixed, func(e Entity) bool { return !d.knows(e.Slot) })
-	}
-	return nil
-}
-
-func (d *decoder) readEater(gone *Departure) {
-	if gone.Eaten = d.flag(); gone.Eaten {
-		if d.flag() {
-			d.lastEater = d.slot()
-		}
-		gone.Eater = d.lastEater
-	}
-}
-
-func (d *decoder) readComings(list *[]Entity, moving bool) error {
-	for d.more() {
-		e := Entity{Slot: d.slot()}
-		if d.knows(e.Slot) {
-			return malformed("a state adds slot %d, which is taken", e.Slot)
-		}
-		d.flip(e.Slot)
-		if d.flag() {
-			d.last.look = d.take(lookBits)
-		}
-		e.Kind, e.Owner = uint8(d.last.look%core.MaxKinds), core.PlayerID(d.last.look>>kindBits)
-		d.readPlace(&e)
-		if moving {
-			e.stepX, e.stepY = d.pair()
-		}
-		*list = append(*list, e)
-	}
-	return nil
-}
-
-func (d *decoder) readPlace(e *Entity) {
-	last := &d.last
-	d.shift(&last.x, &last.y)
-	resized, hasExtra := d.flag(), d.flag()
-	if resized {
-		last.size = int32(d.number())
-	}
-	if hasExtra {
-		last.extra = d.number()
-	}
-	e.x, e.y, e.size, e.Extra = last.x, last.y, last.size, last.extra
-	e.X, e.Y, e.Size = d.units(e.x), d.units(e.y), d.units(e.size)
 }

@@ -181,13 +181,14 @@ func asKnown(e core.Entity, quantum float32) Entity {
 	}
 }
 
+func bySlot(a, b Entity) int { return cmp.Compare(a.Slot, b.Slot) }
+
 func checkEntities(t *testing.T, name string, got, want []Entity) {
 	t.Helper()
 	got = slices.Clone(got)
 	for i, e := range got {
 		got[i] = Entity{Slot: e.Slot, Kind: e.Kind, Owner: e.Owner, X: e.X, Y: e.Y, Size: e.Size, Extra: e.Extra}
 	}
-	bySlot := func(a, b Entity) int { return cmp.Compare(a.Slot, b.Slot) }
 	slices.SortFunc(got, bySlot)
 	slices.SortFunc(want, bySlot)
 	if !slices.Equal(got, want) {

@@ -21,8 +21,9 @@ function digestAfter(state: wire.State, message: Uint8Array): string {
   return createHash("sha256").update(values).digest("hex").slice(0, 16);
 }
 
+/** Only the order of the moving entities is part of the protocol. */
 function listsOf(s: wire.State): number[][] {
-  return [[...s.moving.subarray(0, s.movingCount)], [...s.fixed.subarray(0, s.fixedCount)]];
+  return [[...s.moving.subarray(0, s.movingCount)], [...s.fixed.slice(0, s.fixedCount).sort()]];
 }
 
 function contentsOf(s: wire.State, fresh = 0): number[] {
