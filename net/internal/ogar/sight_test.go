@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
@@ -14,6 +15,7 @@ import (
 	"github.com/morula-engine/morula/net/internal/control"
 	"github.com/morula-engine/morula/net/internal/ogar/ogartest"
 	"github.com/morula-engine/morula/net/internal/room"
+	"github.com/morula-engine/morula/net/internal/wire"
 )
 
 // busy is a small world in which slots change hands at every tick.
@@ -127,21 +129,29 @@ func TestOgarXHoldsNoMoreThanItsPids(t *testing.T) {
 	}
 }
 
+// BenchmarkShow times one viewer's share of a send, in which each watches the leader of a world of bots.
 func BenchmarkShow(b *testing.B) {
 	for _, version := range []uint32{ogartest.OgarX, 6} {
 		b.Run(ogartest.New(version).Name(), func(b *testing.B) {
 			world := newTable(b, version, "omega", nil).seated(51)
-			world.deaf = true
 			world.run(1200)
-			show := world.show
-			b.StopTimer()
-			world.show = func(viewer int, u *room.Update) {
-				b.StartTimer()
-				show(viewer, u)
-				b.StopTimer()
+			inView := len(world.Cells())
+			var baseline wire.Baseline
+			var ours, theirs time.Duration
+			world.deaf, world.show = true, func(_ int, u *room.Update) {
+				u.LeaderboardDue, u.MinimapDue = false, false
+				start := time.Now()
+				u.State(&baseline)
+				between := time.Now()
+				world.accept(world.protocol.Show(world, u))
+				ours, theirs = ours+between.Sub(start), theirs+time.Since(between)
 			}
-			b.ResetTimer()
-			world.run(b.N)
+			for b.Loop() {
+				world.run(1)
+			}
+			b.ReportMetric(float64(theirs)/float64(b.N), "ns/op")
+			b.ReportMetric(float64(ours)/float64(b.N), "own-protocol-ns/op")
+			b.ReportMetric(float64(inView), "cells-at-first")
 		})
 	}
 }
