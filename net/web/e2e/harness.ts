@@ -54,7 +54,8 @@ let binary = process.env.MORULA;
 /** Returns the server's binary: the one that MORULA names, or else one built from this checkout. */
 export function serverBinary(): string {
   if (binary) return binary;
-  const path = join(temporaryFolder(), "morula");
+  // Go leaves a binary alone if it is up to date, so of all the test files only the first waits for the linker.
+  const path = join(CHECKOUT, "out", "e2e", "morula");
   execFileSync("go", ["build", "-o", path, "./cmd/morula"], { cwd: CHECKOUT });
   binary = path;
   return path;

@@ -37,6 +37,9 @@ for (const game of ["gems", "cells"]) {
     assert.match(download.suggestedFilename(), new RegExp(`^morula-${game}-\\d+\\.gif$`));
     const file = await readFile(await download.path());
 
+    const secrets = await ask(page, ({ welcome }) => [welcome?.token, welcome?.guest]);
+    for (const secret of secrets) assert.ok(secret && !file.includes(secret), "a replay holds no token");
+
     const frames = decodeWithGo(file);
     const last = frames[frames.length - 1].rgb;
     assert.equal(last.length, 3 * PREVIEW_WIDTH * PREVIEW_HEIGHT);

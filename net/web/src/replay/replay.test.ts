@@ -34,7 +34,7 @@ test("a replay holds the last 20 seconds, and any way of reaching a moment shows
   const room = { game: "gems", name: "hidden-name", private: true };
   const history = [{ text: "gossip" }];
   mirror.receive(JSON.stringify({ chat: history[0] }), sim.nowMs);
-  mirror.receive(JSON.stringify({ welcome: { room, token: "secret", history } }), sim.nowMs);
+  mirror.receive(JSON.stringify({ welcome: { room, token: "secret", guest: "secret too", history } }), sim.nowMs);
 
   const file = pack(picture(), tape.records());
   assert.doesNotMatch(Buffer.from(file).toString("latin1"), /secret|gossip|hidden-name/);

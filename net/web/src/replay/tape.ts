@@ -63,13 +63,15 @@ export class Tape {
   };
 }
 
-/** Replays get passed round, so they hold no chat, no resume token and no way into a private room. */
+/** Replays get passed round, so they hold no chat, no token and no way into a private room. */
 function shareable(packet: Packet): Packet {
   if (typeof packet !== "string") return packet;
   const { welcome, world, roster, lobby, settings }: ServerMessage = JSON.parse(packet);
   if (welcome) {
     const room = welcome.room.private ? { ...welcome.room, name: "" } : welcome.room;
-    return JSON.stringify({ welcome: { ...welcome, room, token: "", history: [] } });
+    // Fields are named one by one, so that a secret that is added to the welcome stays out.
+    const { version, member, settings, world, lobby } = welcome;
+    return JSON.stringify({ welcome: { version, room, member, settings, world, lobby } });
   }
   return world || roster || lobby || settings ? packet : "";
 }

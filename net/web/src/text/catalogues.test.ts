@@ -48,6 +48,18 @@ test("the shared client has every message in every language", () => {
   assertPresent([...used, ...made, ...SWITCHES.map((name) => `net.${name}`)], shared.en, askedOfGames);
 });
 
+test("every notice and reason that a player can be shown has a message", () => {
+  const schema = readFileSync(new URL("../../internal/control/control.proto", SOURCE), "utf8");
+  const names: string[] = schema.match(/\b(NOTICE|REASON)_\w+(?= = )/g) ?? [];
+  assert(names.includes("REASON_FULL"), "the search for names is broken");
+  // The client acts on the first four, and the rest bring their own words.
+  const wordless = /_(TOO_SLOW|IDLE|LEFT|RETURNED|NONE|TEXT|UNKNOWN|NOT_ALLOWED)$/;
+  assertPresent(
+    names.filter((name) => !wordless.test(name)),
+    shared.en,
+  );
+});
+
 test("replays have every message in every language", async () => {
   const { catalogues } = await import("../replay/messages.ts");
   assertTranslated(catalogues);

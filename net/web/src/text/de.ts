@@ -115,6 +115,8 @@ export const de: typeof en = {
   REASON_IN_PROGRESS: "Das Spiel hat schon begonnen.",
   REASON_BAD_TOKEN: "Du warst zu lange weg, um deinen Platz zu behalten.",
   REASON_FLOOD: "Es wurden zu viele Nachrichten gesendet.",
+  REASON_MALFORMED: "Eine Nachricht war nicht lesbar. Lade die Seite neu.",
+  REASON_TOO_BIG: "Eine Nachricht war zu groß.",
   REASON_REPLACED: "Ein anderes Fenster hat deinen Platz übernommen.",
   REASON_ROOM_FAILED: "Der Raum wurde nach einem Fehler geschlossen.",
   REASON_SHUTDOWN: "Der Server wird heruntergefahren.",

@@ -112,6 +112,8 @@ export const en = {
   REASON_IN_PROGRESS: "The match has already started.",
   REASON_BAD_TOKEN: "You were away too long to keep your place.",
   REASON_FLOOD: "Too many messages were sent.",
+  REASON_MALFORMED: "A message could not be read. Reload the page.",
+  REASON_TOO_BIG: "A message was too big.",
   REASON_REPLACED: "Another window took over your place.",
   REASON_ROOM_FAILED: "The room failed and was closed.",
   REASON_SHUTDOWN: "The server is shutting down.",

@@ -115,6 +115,8 @@ export const es: typeof en = {
   REASON_IN_PROGRESS: "La partida ya ha empezado.",
   REASON_BAD_TOKEN: "Estuviste fuera demasiado tiempo y perdiste tu sitio.",
   REASON_FLOOD: "Se enviaron demasiados mensajes.",
+  REASON_MALFORMED: "No se pudo leer un mensaje. Recarga la página.",
+  REASON_TOO_BIG: "Un mensaje era demasiado grande.",
   REASON_REPLACED: "Otra ventana ocupó tu sitio.",
   REASON_ROOM_FAILED: "La sala falló y se cerró.",
   REASON_SHUTDOWN: "El servidor se está apagando.",

@@ -115,6 +115,8 @@ export const pt: typeof en = {
   REASON_IN_PROGRESS: "A partida já começou.",
   REASON_BAD_TOKEN: "Você ficou fora tempo demais e perdeu seu lugar.",
   REASON_FLOOD: "Foram enviadas mensagens demais.",
+  REASON_MALFORMED: "Não foi possível ler uma mensagem. Recarregue a página.",
+  REASON_TOO_BIG: "Uma mensagem era grande demais.",
   REASON_REPLACED: "Outra janela assumiu seu lugar.",
   REASON_ROOM_FAILED: "A sala falhou e foi fechada.",
   REASON_SHUTDOWN: "O servidor está sendo desligado.",

@@ -114,6 +114,8 @@ export const zh: typeof en = {
   REASON_IN_PROGRESS: "比赛已经开始。",
   REASON_BAD_TOKEN: "离开太久，位置已失效。",
   REASON_FLOOD: "发送的消息过多。",
+  REASON_MALFORMED: "有一条消息无法读取，请刷新页面。",
+  REASON_TOO_BIG: "消息过大。",
   REASON_REPLACED: "另一个窗口接管了你的位置。",
   REASON_ROOM_FAILED: "房间出错，已关闭。",
   REASON_SHUTDOWN: "服务器正在关闭。",
