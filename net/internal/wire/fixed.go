@@ -39,8 +39,7 @@ const inHeap = -1
 
 func makeFixedSet(spec core.Spec) fixedSet {
 	s := fixedSet{
-		holders: make([]fixedHolder, spec.Slots),
-		alongX:  makeBins(spec.HalfWidth, 0), alongY: makeBins(spec.HalfHeight, 1),
+		alongX: makeBins(spec.HalfWidth, 0), alongY: makeBins(spec.HalfHeight, 1),
 		largeSize: min(spec.HalfWidth, spec.HalfHeight) * largeShare,
 	}
 	s.placed.fit(min(spec.Slots, usualLogMemory-lanes))
@@ -64,7 +63,6 @@ func (f *Frame) captureFixed() {
 		}
 		if !c.Gone {
 			s.place(&c.Entity)
-			f.useSlot(slot)
 		}
 	}
 	if s.spilled > lanes+len(s.alongX.labels)/spillShare {

@@ -22,6 +22,7 @@ type Frame struct {
 	scale   scale
 	// slotBits is wide enough for every slot that has been used.
 	slotBits uint
+	slots    int
 
 	moving   *movingSet
 	fixed    fixedSet
@@ -56,7 +57,7 @@ func (s scale) round(v float32) int32 {
 func NewFrame(spec core.Spec, executor core.Executor) *Frame {
 	scale := scale(1 / float64(spec.Quantum))
 	return &Frame{
-		quantum: spec.Quantum, scale: scale, slotBits: 1, moving: newMovingSet(spec, scale), fixed: makeFixedSet(spec),
+		quantum: spec.Quantum, scale: scale, slotBits: 1, slots: spec.Slots, moving: newMovingSet(scale), fixed: makeFixedSet(spec),
 		effects: make([]core.Event, 0, effectsRoom), executor: executor,
 	}
 }
@@ -70,13 +71,13 @@ func (f *Frame) Room() int { return cap(f.moving.tracks) }
 func (f *Frame) Capture(scene *core.Scene, timeMs int64) {
 	f.number++
 	f.timeMs, f.scene = timeMs, scene
+	f.reserve(scene)
 	// Of several meals in one slot, only the first can be of an entity that viewers know.
 	for i, m := range slices.Backward(scene.Eaten) {
 		f.moving.mentions[m.Food.Slot()].meal = uint16(i)
-		f.useSlot(m.Eater.Slot())
 	}
 	f.moving.noteMeals(scene.Eaten, uint32(f.number))
-	f.useSlot(f.moving.capture(&scene.Moving, f.executor))
+	f.moving.capture(&scene.Moving, f.executor)
 	f.captureFixed()
 
 	f.effects = f.effects[:0]
@@ -95,8 +96,26 @@ func (f *Frame) eaterOf(food pool.ID) int32 {
 	return noEater
 }
 
-func (f *Frame) useSlot(slot uint16) {
-	if slot>>(f.slotBits%32) != 0 {
-		f.slotBits = uint(bits.Len16(slot))
+// slotsPerMoving is how many slots the tables keep for each moving entity that there is room for, so that all grow together.
+const slotsPerMoving = 4
+
+// reserve makes room for a scene's entities and slots.
+func (f *Frame) reserve(scene *core.Scene) {
+	var used pool.ID
+	for _, id := range scene.Moving.ID {
+		used |= id
+	}
+	for i := range scene.Fixed {
+		used |= scene.Fixed[i].ID
+	}
+	for _, m := range scene.Eaten {
+		used |= m.Food | m.Eater
+	}
+	f.slotBits = max(f.slotBits, uint(bits.Len16(used.Slot())))
+	s := f.moving
+	s.reserve(min(roomFor(len(scene.Moving.ID)), f.slots))
+	if n := min(max(roomFor(1<<f.slotBits), slotsPerMoving*f.Room()), f.slots); n > len(s.mentions) {
+		s.meals = withRoom(s.meals[:len(s.mentions)], n+1)[:n+1]
+		s.mentions, f.fixed.holders = withRoom(s.mentions, n)[:n], withRoom(f.fixed.holders, n)[:n]
 	}
 }

@@ -19,7 +19,7 @@ type movingSet struct {
 	tracks, before []track
 	// codes has what became of each entity of before.
 	codes []code
-	// mentions and meals are by slot. The last meal is spare.
+	// mentions and meals are by slot. The last meal, past every slot, takes what is to be ignored.
 	mentions []mention
 	meals    []meal
 
@@ -27,7 +27,6 @@ type movingSet struct {
 	forms  turnForms
 	scene  *core.Columns
 	doTask func(worker, task int)
-	usedBy []uint16 // each task's slots, ORed together
 }
 
 // mention has a slot's indices in Scene.Moving and Scene.Eaten. Either may be left from an older scene.
@@ -50,21 +49,17 @@ type track struct {
 	age, rest uint8
 }
 
-func newMovingSet(spec core.Spec, scale scale) *movingSet {
-	s := &movingSet{
-		mentions: make([]mention, spec.Slots), meals: make([]meal, spec.Slots+1),
-		scale: scale, forms: makeTurnForms(), usedBy: make([]uint16, spec.Slots/taskLength+1),
-	}
+func newMovingSet(scale scale) *movingSet {
+	s := &movingSet{scale: scale, forms: makeTurnForms()}
 	s.doTask = func(_, task int) { s.captureTask(task) }
 	return s
 }
 
-// reserve makes room for n entities.
-func (s *movingSet) reserve(n int) {
-	if n <= cap(s.tracks) {
+// reserve makes room for so many entities.
+func (s *movingSet) reserve(room int) {
+	if room <= cap(s.tracks) {
 		return
 	}
-	room := min(roomFor(n), len(s.mentions))
 	s.tracks, s.before, s.codes = withRoom(s.tracks, room), make([]track, room), make([]code, room)
 	p, pages := &s.pages, pagesFor(room)
 	p.minX, p.minY, p.maxX, p.maxY = make([]float32, pages), make([]float32, pages), make([]float32, pages), make([]float32, pages)
@@ -78,10 +73,8 @@ func (s *movingSet) find(slot uint16) (uint16, *track) {
 	return 0, nil
 }
 
-// capture returns the slots that it met, ORed together.
-func (s *movingSet) capture(scene *core.Columns, executor core.Executor) (used uint16) {
+func (s *movingSet) capture(scene *core.Columns, executor core.Executor) {
 	n := len(scene.ID)
-	s.reserve(n)
 	s.scene, s.circles = scene, circles{scene.X, scene.Y, scene.Size}
 	s.tracks, s.before = s.before[:n], s.tracks
 	codes := s.codes[:len(s.before)]
@@ -96,10 +89,6 @@ func (s *movingSet) capture(scene *core.Columns, executor core.Executor) (used u
 			s.captureTask(task)
 		}
 	}
-	for _, slots := range s.usedBy[:tasks] {
-		used |= slots
-	}
-	return used
 }
 
 func (s *movingSet) captureTask(task int) {
@@ -109,12 +98,12 @@ func (s *movingSet) captureTask(task int) {
 		box := asm.Bounds(s.x[start:end], s.y[start:end], s.r[start:end])
 		s.pages.minX[p], s.pages.minY[p], s.pages.maxX[p], s.pages.maxY[p] = box.MinX, box.MinY, box.MaxX, box.MaxY
 	}
-	s.usedBy[task] = s.startTracks(from, to)
+	s.startTracks(from, to)
 	s.linkTracks(from, to)
 }
 
-// startTracks describes entities as if all were new, and returns their slots, ORed together.
-func (s *movingSet) startTracks(from, to int) (used uint16) {
+// startTracks describes entities as if all were new.
+func (s *movingSet) startTracks(from, to int) {
 	tracks, scale := s.tracks[from:to], s.scale
 	n := len(tracks)
 	x, y, size := s.x[from:][:n], s.y[from:][:n], s.r[from:][:n]
@@ -124,14 +113,12 @@ func (s *movingSet) startTracks(from, to int) (used uint16) {
 		t.x, t.y, t.size, t.extra = scale.round(x[i]), scale.round(y[i]), scale.round(size[i]), 0
 		t.look, t.id = lookOf(kinds[i], owners[i]), ids[i]
 		t.stepX, t.stepY, t.age, t.rest = 0, 0, 0, 0
-		used |= ids[i].Slot()
 	}
 	if len(s.scene.Extra) > 0 {
 		for i, extra := range s.scene.Extra[from:to] {
 			tracks[i].extra = extra
 		}
 	}
-	return used
 }
 
 // linkTracks finds each entity in the last frame, and codes its change.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -238,6 +239,38 @@ func TestDamagedStatesAreRefused(t *testing.T) {
 	}
 	refuse("too long", append(stream[1], 0))
 	refuse("out of order", stream[2])
+}
+
+func TestAStateThatContradictsWhatIsKnownIsRefused(t *testing.T) {
+	fixed, moving := entityAt(1, 0, 0, 1), entityAt(2, 0, 0, 1)
+	for name, c := range map[string]struct {
+		// The client hears the first frame of one world, and the second of another.
+		heard, unheard, next func(*stage)
+		want                 string
+	}{
+		"an unknown going": {
+			func(s *stage) { s.capture() }, func(s *stage) { s.scene.Place(fixed); s.capture() },
+			func(s *stage) { s.scene.Remove(fixed.ID); s.capture() }, "holds no fixed entity",
+		},
+		"a fixed entity twice": {
+			func(s *stage) { s.scene.Place(fixed); s.capture() }, func(s *stage) { s.capture() },
+			func(s *stage) { s.scene.Place(fixed); s.capture() }, "is taken",
+		},
+		"a moving entity over a fixed one": {
+			func(s *stage) { s.scene.Place(moving); s.capture() }, func(s *stage) { s.capture() },
+			func(s *stage) { s.capture(moving) }, "is taken",
+		},
+	} {
+		client, other := newStage(8), newStage(8)
+		c.heard(client)
+		client.send(t)
+		c.unheard(other)
+		other.send(t)
+		c.next(other)
+		if err := client.state.Decode(other.encoder.Encode(other.frame, &other.base, &other.view, Ack{})); !errors.Is(err, ErrMalformed) || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
 }
 
 func FuzzState(f *testing.F) {

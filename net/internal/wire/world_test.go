@@ -24,6 +24,8 @@ type toyWorld struct {
 	// lives counts the entities that viewers can tell apart, and eaters has who ate each.
 	lives  int
 	eaters map[int]uint16
+	// crumbs makes nearly every entity small and fixed.
+	crumbs bool
 }
 
 type thing struct {
@@ -68,6 +70,9 @@ func (w *toyWorld) spawn() {
 	}}
 	if t.ID == 0 {
 		return
+	}
+	if w.crumbs && !w.oneIn(50) {
+		t.fixed, t.Size = true, half/256
 	}
 	if w.oneIn(5) {
 		t.Extra = w.Uint32()
