@@ -18,6 +18,8 @@ import (
 // still grow when a busy machine sets a new record of lag, so one clean span is enough.
 func TestNothingIsAllocatedFromSocketThroughTickToSocket(t *testing.T) {
 	const span, inputEvery = 4 * time.Second, 10 * time.Millisecond
+	// With more, the runtime fills each processor's own cache of waiting goroutines, which takes a while.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	game, fired := watch(testgame.Open())
 	s := start(t, game, core.Values{"BOTS": 500.0, "SEND_MS": 20.0}, "")
 	var players []*client.Client

@@ -31,6 +31,7 @@ type Peer struct {
 	number, base uint32                    // of the last state, and of the newest that the client is sure to get
 	started      bool                      // whether this world has had a state
 	cutter       cutter
+	sender       directSender
 }
 
 // Token returns the secret to tell the client.
@@ -106,7 +107,7 @@ func (p *Peer) Send(dst []byte, now time.Time, encode func(*wire.Baseline) []byt
 		return appendNumbered(dst, p.number, age, state), 0
 	}
 	p.cutter.cut(p.token.tag(), p.number, age, state, func(datagram []byte) {
-		p.server.write(datagram, address)
+		p.server.write(&p.sender, datagram, address)
 		datagramBytes += len(datagram)
 	})
 	return dst, datagramBytes

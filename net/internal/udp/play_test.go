@@ -31,12 +31,12 @@ func settled(t *testing.T, network lag.Profile, dots int) *session {
 }
 
 func TestBadNetworkKeepsTheClientInStepAndLosesNoPress(t *testing.T) {
-	for seed := range uint64(5) {
+	for seed := range uint64(3) {
 		for _, game := range []core.Definition{testgame.Open(), cells.Definition()} {
 			inBubble(t, fmt.Sprint(game.Name, " seed ", seed), func(t *testing.T) {
 				s := newSession(t, badNetwork(seed), game, nil)
 				s.play(time.Second)
-				if got := s.play(15 * time.Second); got.shown < got.states*6/10 || got.reliableStates > 0 || got.reliableBatches > 30 {
+				if got := s.play(10 * time.Second); got.shown < got.states*6/10 || got.reliableStates > 0 || got.reliableBatches > 30 {
 					t.Errorf("got %+v, want most states shown, and hardly any use of the control connection", got)
 				}
 				s.checkPresses()

@@ -29,8 +29,9 @@ type Server struct {
 	peers map[token]*Peer
 
 	// These belong to Serve.
-	batch wire.Batch
-	reply []byte
+	batch  wire.Batch
+	reply  []byte
+	sender directSender
 }
 
 // Listen opens the socket, behind a simulated network unless the profile is zero.
@@ -80,7 +81,7 @@ func (s *Server) handle(data []byte, from netip.AddrPort, now time.Time) (taken 
 	if challenge != 0 {
 		// It is smaller than what asked for it, so a forged address gains an attacker nothing.
 		s.reply = appendChallenge(s.reply[:0], p.token.tag(), challenge)
-		s.write(s.reply, from)
+		s.write(&s.sender, s.reply, from)
 	}
 	if offer != nil && len(r.batch) > 0 {
 		offer(&s.batch, now)
@@ -99,11 +100,11 @@ func (s *Server) read(into []byte) (int, netip.AddrPort, error) {
 }
 
 // write treats a failure as one more way for a datagram to be lost.
-func (s *Server) write(data []byte, to netip.AddrPort) {
-	if plain, ok := s.conn.(*net.UDPConn); ok {
-		_, _ = plain.WriteToUDPAddrPort(data, to)
-	} else {
+func (s *Server) write(sender *directSender, data []byte, to netip.AddrPort) {
+	if plain, ok := s.conn.(*net.UDPConn); !ok {
 		_, _ = s.conn.WriteTo(data, net.UDPAddrFromAddrPort(to))
+	} else if !sender.send(plain, data, to) {
+		_, _ = plain.WriteToUDPAddrPort(data, to)
 	}
 }
 

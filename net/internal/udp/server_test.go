@@ -124,7 +124,18 @@ func TestFloodIsCutToItsRate(t *testing.T) {
 }
 
 func TestSocketOutlivesEmptyAndOversizedDatagrams(t *testing.T) {
-	s := must(Listen(&net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)}, lag.Profile{}))
+	for _, ip := range []net.IP{net.IPv4(127, 0, 0, 1), net.IPv6loopback} {
+		t.Run(ip.String(), func(t *testing.T) {
+			s, err := Listen(&net.UDPAddr{IP: ip}, lag.Profile{})
+			if err != nil && ip.To4() == nil {
+				t.Skip("this machine has no IPv6: ", err)
+			}
+			checkSocket(t, must(s, err))
+		})
+	}
+}
+
+func checkSocket(t *testing.T, s *Server) {
 	served := make(chan struct{})
 	go func() {
 		defer close(served)
@@ -133,7 +144,7 @@ func TestSocketOutlivesEmptyAndOversizedDatagrams(t *testing.T) {
 	defer func() { _, _ = s.Close(), <-served }()
 	peer := s.Register()
 	peer.Start(func(*wire.Batch, time.Time) {})
-	conn := must(net.DialUDP("udp", nil, net.UDPAddrFromAddrPort(address(uint16(s.Port())))))
+	conn := must(net.DialUDP("udp", nil, s.conn.LocalAddr().(*net.UDPAddr)))
 	defer func() { _ = conn.Close() }()
 	for range 200 {
 		must(conn.Write(nil))
