@@ -75,3 +75,19 @@ func (c *circles) cull(masks []uint32, pages []uint16, box asm.Box) []uint32 {
 	asm.CullMasks(masks, pages, c.x, c.y, c.r, box)
 	return masks
 }
+
+// boxes holds bounds in columns.
+type boxes struct{ minX, minY, maxX, maxY []float32 }
+
+func makeBoxes(n int) boxes {
+	return boxes{make([]float32, n), make([]float32, n), make([]float32, n), make([]float32, n)}
+}
+
+func (b *boxes) set(i int, box asm.Box) {
+	b.minX[i], b.minY[i], b.maxX[i], b.maxY[i] = box.MinX, box.MinY, box.MaxX, box.MaxY
+}
+
+// cull lists, in the memory of hits, those from one index up to another that touch box.
+func (b *boxes) cull(hits []int32, from, to int, box asm.Box) []int32 {
+	return hits[:asm.CullBoxes(hits, int32(from), b.minX[from:to], b.minY[from:to], b.maxX[from:to], b.maxY[from:to], box)]
+}

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/morula-engine/morula/asm"
+	"github.com/morula-engine/morula/pool"
 )
 
 // knownEntity is a moving entity's slot, and its index in the frame of the baseline.
@@ -12,10 +13,13 @@ type knownEntity struct{ slot, index uint16 }
 
 // markVisible marks as unsent the moving entities that touch box, and returns how many.
 func (e *Encoder) markVisible(s *movingSet, box asm.Box) (visible int) {
-	whole, p := len(s.tracks)/lanes, &s.pages
-	near := e.pages[:0]
-	for _, page := range e.hits[:asm.CullBoxes(e.hits, 0, p.minX[:whole], p.minY[:whole], p.maxX[:whole], p.maxY[:whole], box)] {
-		near = append(near, uint16(page))
+	whole, near := len(s.tracks)/lanes, e.pages[:0]
+	var chapters [pool.MaxSlots/taskLength + asm.Slack]int32
+	for _, chapter := range s.chapters.cull(chapters[:], 0, (whole+chapterPages-1)/chapterPages, box) {
+		first := int(chapter) * chapterPages
+		for _, page := range s.pages.cull(e.hits[:], first, min(first+chapterPages, whole), box) {
+			near = append(near, uint16(page))
+		}
 	}
 	for i, mask := range s.cull(e.masks[0], near, box) {
 		marks, le := (*[lanes]uint8)(e.unsent[int(near[i])*lanes:]), binary.LittleEndian
@@ -26,7 +30,7 @@ func (e *Encoder) markVisible(s *movingSet, box asm.Box) (visible int) {
 		visible += bits.OnesCount32(mask)
 	}
 	rest := whole * lanes
-	for _, i := range e.hits[:asm.Cull(e.hits, int32(rest), s.x[rest:], s.y[rest:], s.r[rest:], box)] {
+	for _, i := range e.hits[:asm.Cull(e.hits[:], int32(rest), s.x[rest:], s.y[rest:], s.r[rest:], box)] {
 		e.unsent[i] = 1
 		visible++
 	}
@@ -53,31 +57,31 @@ func fetch(known []knownEntity) (sum uint16) {
 
 // putChanges writes a change for each known moving entity, and drops from base those that went.
 func (e *Encoder) putChanges(f *Frame, base *Baseline, age uint32) {
-	known, codes := base.moving, e.codes[:len(base.moving)]
-	if age == 1 {
-		gather(codes, f.moving.codes, known)
-	} else {
-		for i, k := range known {
-			codes[i] = f.moving.codeSince(k.slot, age)
+	known, codes := base.moving, f.moving.codes
+	if age != 1 {
+		codes = e.codes
+		for i := range known {
+			codes[i], known[i].index = f.moving.codeSince(known[i].slot, age), uint16(i)
 		}
 	}
+	e.reserve(len(known)*maxCodeBits/8 + 1)
 	e.restated, e.left = e.restated[:0], e.left[:0]
-	kept := known[:0]
+	kept := 0
 	for i := 0; ; i++ {
-		n := keepPlain(known[i:], codes[i:], e.unsent)
-		kept = append(kept, known[i:i+n]...)
-		if i += n; i == len(known) {
+		n := e.putPlain(known[kept:], known[i:], codes)
+		if kept, i = kept+n, i+n; i == len(known) {
 			break
 		}
-		if c := codes[i]; c != codeGone && e.unsent[c.index()] != 0 {
-			e.unsent[c.index()] = 0
-			kept, e.restated = append(kept, knownEntity{known[i].slot, c.index()}), append(e.restated, c.index())
+		c := codes[known[i].index]
+		if c != codeGone && e.unsent[c.index()] != 0 {
+			e.unsent[c.index()], known[kept], e.restated = 0, knownEntity{known[i].slot, c.index()}, append(e.restated, c.index())
+			kept++
 		} else {
-			codes[i], e.left = codeGone, append(e.left, known[i].slot)
+			c, e.left = codeGone, append(e.left, known[i].slot)
 		}
+		e.put(c.bits(), c.length())
 	}
-	base.moving = kept
-	e.putCodes(codes)
+	base.moving = known[:kept]
 
 	e.reserve(len(e.restated)*maxEntityBytes + len(e.left)*maxGoingBytes)
 	for _, i := range e.restated {
@@ -90,41 +94,24 @@ func (e *Encoder) putChanges(f *Frame, base *Baseline, age uint32) {
 	}
 }
 
-// The three loops below are the hottest. Each is kept apart, and small enough to stay in registers.
-
-//go:noinline
-func gather(dst, codes []code, known []knownEntity) {
-	for i, k := range known[:len(dst)] {
-		dst[i] = codes[k.index]
-	}
-}
-
-// keepPlain brings entities up to date until one is out of view or has details, and returns how many.
+// putPlain writes changes, and moves their entities to kept, until one is out of view or has details. It returns how many.
+// This is the hottest loop, and is kept apart to stay in registers.
 //
 //go:noinline
-func keepPlain(known []knownEntity, codes []code, unsent []uint8) int {
-	for i, c := range codes[:len(known)] {
-		if c&hasDetails != 0 || unsent[c.index()] == 0 {
-			return i
+func (e *Encoder) putPlain(kept, known []knownEntity, codes []code) int {
+	at, tail := e.at, e.tail
+	kept = kept[:len(known)]
+	i := 0
+	for ; i < len(known); i++ {
+		c := codes[known[i].index]
+		if c&hasDetails != 0 || e.unsent[c.index()] == 0 {
+			break
 		}
-		unsent[c.index()], known[i].index = 0, c.index()
+		e.unsent[c.index()], kept[i] = 0, knownEntity{known[i].slot, c.index()}
+		at, tail = putAt(e.buf, at, tail, c.bits(), c.length())
 	}
-	return len(known)
-}
-
-func (w *bitWriter) putCodes(codes []code) {
-	w.reserve(len(codes)*maxCodeBits/8 + 1)
-	buf, at, tail := w.buf, w.at, w.tail
-	for len(codes) > 0 {
-		v, n := codes[0].bits(), codes[0].length()
-		// Two nearly always fit in one store.
-		if len(codes) > 1 && n+codes[1].length() <= maxPutBits {
-			v, n, codes = v|codes[1].bits()<<n, n+codes[1].length(), codes[1:]
-		}
-		at, tail = putAt(buf, at, tail, v, n)
-		codes = codes[1:]
-	}
-	w.at, w.tail = at, tail
+	e.at, e.tail = at, tail
+	return i
 }
 
 // putMovingComings writes the entities that are still unsent, and adds them to base.

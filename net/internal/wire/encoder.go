@@ -92,7 +92,8 @@ type Encoder struct {
 	// near has the moving entities' pages that may touch the view, in the memory of pages.
 	near, pages []uint16
 	masks       [3][]uint32
-	hits, found []int32
+	hits        [max(chapterPages, lanes) + asm.Slack]int32
+	found       []int32
 	codes       []code
 	// The moving entities whose details are yet to be written: restated has indices, and left has slots.
 	restated, left []uint16
@@ -117,7 +118,7 @@ func (e *Encoder) Fit(f *Frame) {
 	moving, fixed := f.Room(), max(cap(s.alongX.x), cap(s.alongY.x), roomFor(len(s.others.labels)))
 	pages := pagesFor(max(moving, fixed, len(s.placed.x), len(s.gone.x))) + 1
 	if moving > len(e.codes) || e.unsent == nil {
-		e.unsent, e.codes, e.hits = make([]uint8, moving+lanes), make([]code, moving), make([]int32, pagesFor(moving)+lanes+asm.Slack)
+		e.unsent, e.codes = make([]uint8, moving+lanes), make([]code, moving)
 		e.restated, e.left = make([]uint16, 0, moving), make([]uint16, 0, moving)
 	}
 	if fixed > cap(e.found) {

@@ -6,15 +6,18 @@ import (
 	"github.com/morula-engine/morula/pool"
 )
 
-// taskLength is how many entities one thread captures at a time. It is whole pages.
-const taskLength = 32 * lanes
+// One thread captures a chapter of pages at a time.
+const (
+	chapterPages = 32
+	taskLength   = chapterPages * lanes
+)
 
 // movingSet holds the moving entities by their index in the scene. Slots are
 // scattered, while the entities of one view are mostly neighbours in the scene.
 type movingSet struct {
-	// circles are the scene's own, and pages has the bounds of each run of so many as there are lanes.
+	// circles are the scene's own. A view looks only into the chapters, and then the pages, whose bounds it touches.
 	circles
-	pages struct{ minX, minY, maxX, maxY []float32 }
+	chapters, pages boxes
 	// tracks is of this frame, and before of the last one.
 	tracks, before []track
 	// codes has what became of each entity of before.
@@ -61,8 +64,7 @@ func (s *movingSet) reserve(room int) {
 		return
 	}
 	s.tracks, s.before, s.codes = withRoom(s.tracks, room), make([]track, room), make([]code, room)
-	p, pages := &s.pages, pagesFor(room)
-	p.minX, p.minY, p.maxX, p.maxY = make([]float32, pages), make([]float32, pages), make([]float32, pages), make([]float32, pages)
+	s.chapters, s.pages = makeBoxes(room/taskLength+1), makeBoxes(pagesFor(room))
 }
 
 // find returns the index of the entity in a slot, and its track, or nil if the slot is empty.
@@ -93,11 +95,14 @@ func (s *movingSet) capture(scene *core.Columns, executor core.Executor) {
 
 func (s *movingSet) captureTask(task int) {
 	from, to := task*taskLength, min((task+1)*taskLength, len(s.tracks))
+	chapter := asm.EmptyBox()
 	for start := from; start < to; start += lanes {
-		p, end := start/lanes, min(start+lanes, to)
-		box := asm.Bounds(s.x[start:end], s.y[start:end], s.r[start:end])
-		s.pages.minX[p], s.pages.minY[p], s.pages.maxX[p], s.pages.maxY[p] = box.MinX, box.MinY, box.MaxX, box.MaxY
+		end := min(start+lanes, to)
+		page := asm.Bounds(s.x[start:end], s.y[start:end], s.r[start:end])
+		s.pages.set(start/lanes, page)
+		chapter = chapter.Union(page)
 	}
+	s.chapters.set(task, chapter)
 	s.startTracks(from, to)
 	s.linkTracks(from, to)
 }
