@@ -111,7 +111,8 @@ func (c *call) reload() (string, error) {
 		fresh, err := c.Reload()
 		for i, old := range running {
 			if j := slices.IndexFunc(fresh, func(config room.Config) bool { return sameRoom(old, config) }); j >= 0 {
-				running[i].Values, fresh = fresh[j].Values, slices.Delete(fresh, j, j+1)
+				running[i].Values = fresh[j].Values
+				fresh = slices.Delete(fresh, j, j+1)
 			} else {
 				unmatched = append(unmatched, old.Name)
 			}

@@ -14,7 +14,8 @@ const (
 	// spareFiles are left for logs, databases and the admin address.
 	spareFiles = 128
 	// maxWaiting bounds the sockets that have no seat, which anyone can open by the thousand for nothing.
-	maxWaiting = 4096
+	// A newcomer has until so many more have come.
+	maxWaiting = 8192
 )
 
 // Limits are a gate's. None may be 0.

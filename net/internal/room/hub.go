@@ -48,10 +48,11 @@ type Hub struct {
 	edition atomic.Uint64
 	running sync.WaitGroup
 	// numbered counts the people and bots there have been, in all rooms.
-	numbered atomic.Uint64
-	draining atomic.Bool
-	filter   filter
-	mutes    mutes
+	numbered   atomic.Uint64
+	applicants atomic.Int32
+	draining   atomic.Bool
+	filter     filter
+	mutes      mutes
 	// tuning lets one change of settings through at a time.
 	tuning sync.Mutex
 

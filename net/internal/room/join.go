@@ -47,6 +47,10 @@ func (h *Hub) Join(hello *control.Hello, link Link, caller Caller) (*Seat, *cont
 	if h.Draining() && hello.GetResume() == "" {
 		return nil, stopping()
 	}
+	defer h.applicants.Add(-1)
+	if h.applicants.Add(1) > maxApplicants {
+		return nil, control.Problemf(control.Reason_REASON_FULL, "too many people are joining just now")
+	}
 	switch to := hello.GetDestination().(type) {
 	case *control.Hello_WaitingRoom:
 		return h.waiting.enter(who)

@@ -61,7 +61,9 @@ const (
 	// maxOwnedWorlds bounds the open worlds that players make, each of which can cost as much as the biggest room.
 	maxOwnedWorlds   = 16
 	waitingRoomSeats = 1000
-	commandQueue     = 256
+	// maxApplicants bounds those who wait for rooms to answer, since a flood can come faster than a room seats it.
+	maxApplicants = 4096
+	commandQueue  = 256
 	// commandTime is how long commands may keep a due tick waiting.
 	commandTime = 2 * time.Millisecond
 	// busyDelay is how long after its time a tick must start for the core to count as saturated.

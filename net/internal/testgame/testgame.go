@@ -3,6 +3,7 @@
 package testgame
 
 import (
+	"errors"
 	"math"
 	"testing/fstest"
 
@@ -30,6 +31,7 @@ type settings struct {
 	StepMs     float64 `setting:"STEP_MS" default:"10" range:"1 1000" help:"Time between steps"`
 	SendMs     float64 `setting:"SEND_MS" default:"10" range:"1 1000" help:"Time between updates"`
 	InputMoves bool    `setting:"INPUT_MOVES" default:"false" help:"Have inputs granted by the clock"`
+	Spare      int     `setting:"SPARE" default:"0" range:"0 100" help:"Changes nothing, and so may change at any time"`
 }
 
 // Open returns the game as an open world, named "dots".
@@ -119,6 +121,22 @@ func (g *game) Step(float64) {
 		g.random = g.random*6364136223846793005 + 1442695040888963407
 		g.dots[i].x, g.dots[i].y = float32(g.random>>55), float32(g.random>>46&511)
 	}
+}
+
+// Command knows "mass", which sets a score.
+func (g *game) Command(c core.Command) error {
+	if c.Name != "mass" {
+		return errors.New("dots have only mass")
+	}
+	g.dots[c.Player-1].score = float32(c.Value)
+	return nil
+}
+
+// Tune takes a change to SPARE. Any other needs a new world.
+func (g *game) Tune(values core.Values) bool {
+	next := core.Read[settings](values)
+	next.Spare = g.Spare
+	return next == g.settings
 }
 
 func (g *game) Show() {
