@@ -95,7 +95,14 @@ func (d *door) refused(reason string) { d.refusals.WithLabelValues(reason).Inc()
 
 // serve serves a public port until ctx ends.
 func (d *door) serve(ctx context.Context, listener net.Listener, network lag.Profile, routes http.Handler) error {
-	return serveHTTP(ctx, d.secure(lag.Listener(d.gate.Listen(listener), network)), d.log, room.IdleTimeout, routes)
+	limited := func(w http.ResponseWriter, r *http.Request) {
+		if address := d.proxies.Client(r); d.gate.AllowRequest(address) {
+			routes.ServeHTTP(w, r)
+		} else {
+			d.turnAway(w, address, http.StatusTooManyRequests, "your address makes too many requests")
+		}
+	}
+	return serveHTTP(ctx, d.secure(lag.Listener(d.gate.Listen(listener), network)), d.log, room.IdleTimeout, http.HandlerFunc(limited))
 }
 
 func (d *door) secure(listener net.Listener) net.Listener {

@@ -84,6 +84,8 @@ func (s *Server) notReady() string {
 
 // serveAdmin uses the public certificate where the token would otherwise cross a network in the clear.
 func (s *Server) serveAdmin(ctx context.Context, listener net.Listener) error {
+	const adminSockets = 64
+	listener = guard.NewGate(guard.Limits{Sockets: adminSockets, Players: -1, JoinsPerMinute: -1}, s.refused).Listen(listener)
 	if address, ok := listener.Addr().(*net.TCPAddr); ok && !address.IP.IsLoopback() {
 		listener = s.secure(listener)
 	}

@@ -11,6 +11,8 @@ import (
 const (
 	// socketsPerPlayer leaves room for the six that a browser loads a page with, and for a resume.
 	socketsPerPlayer = 8
+	// An address may make so many HTTP requests a minute for each player, and never too few to load every skin.
+	requestsPerPlayer, leastRequests = 100, 2000
 	// spareFiles are left for logs, databases and the admin address.
 	spareFiles = 128
 	// maxWaiting bounds the sockets that have no seat, which anyone can open by the thousand for nothing.
@@ -35,7 +37,7 @@ type Gate struct {
 	// refused hears why a socket was closed before it had a session to count it.
 	refused          func(reason string)
 	sockets, players Count[netip.Prefix]
-	joins            *Rate[netip.Prefix]
+	joins, requests  *Rate[netip.Prefix]
 
 	mu   sync.Mutex
 	open int
@@ -46,8 +48,12 @@ type Gate struct {
 // NewGate returns a gate that tells refused of each socket that it closes.
 func NewGate(limits Limits, refused func(reason string)) *Gate {
 	files := openFileLimit()
+	limits.Players = min(limits.Players, limits.Sockets) // More means nothing, and its multiples could overflow.
 	limits.Sockets = min(limits.Sockets, max(files-spareFiles, files/2))
-	return &Gate{limits: limits, refused: refused, joins: NewRate[netip.Prefix](max(limits.JoinsPerMinute, 1))}
+	return &Gate{
+		limits: limits, refused: refused, joins: NewRate[netip.Prefix](max(limits.JoinsPerMinute, 1)),
+		requests: NewRate[netip.Prefix](max(limits.Players*requestsPerPlayer, leastRequests)),
+	}
 }
 
 // Open returns the number of open sockets.
@@ -75,6 +81,15 @@ func (g *Gate) TakeSocket(address netip.Addr) (release func(), ok bool) {
 		g.refused("address_sockets")
 	}
 	return release, ok
+}
+
+// AllowRequest spends one of an address's HTTP requests.
+func (g *Gate) AllowRequest(address netip.Addr) bool {
+	allowed := g.limits.Players < 0 || g.exempt(address) || g.requests.Allow(Network(address))
+	if !allowed {
+		g.refused("requests_too_fast")
+	}
+	return allowed
 }
 
 // AllowJoin spends one of an address's joins.

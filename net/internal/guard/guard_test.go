@@ -112,6 +112,19 @@ func TestLoopbackIsExemptUnlessAsked(t *testing.T) {
 	}
 }
 
+func TestRequestsOfAnAddressAreLimited(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		reason, allowed := "", 0
+		gate := NewGate(Limits{Sockets: 100, Players: 64, JoinsPerMinute: 1}, func(why string) { reason = why })
+		for gate.AllowRequest(ParseAddress("192.0.2.1")) {
+			allowed++
+		}
+		if allowed != 6400 || reason != "requests_too_fast" || !gate.AllowRequest(ParseAddress("192.0.2.2")) {
+			t.Errorf("%d were allowed, and then came %q", allowed, reason)
+		}
+	})
+}
+
 func TestAFloodOfAddressesFillsNoMemory(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		rate := NewRate[int](1)

@@ -89,12 +89,13 @@ export class LobbyPanel {
 
   private members({ members, host }: Lobby): HTMLElement[] {
     const { app } = this;
-    return members.map(({ id, name, skin, ready, away }) =>
+    return members.map(({ id, name, skin, ready, away, moderator }) =>
       el(
         `li.${id === this.session.mirror.welcome?.member ? "own" : ""}`,
         {},
         avatar(app, skin),
         el("bdi", {}, name || app.t("unnamed")),
+        moderator === true && el("span.badge", {}, app.t("moderator")),
         id === host && el("span.tag", {}, app.t("host")),
         away ? el("span.tag", {}, app.t("away")) : ready && el("span.tag.good", {}, app.t("ready")),
       ),
