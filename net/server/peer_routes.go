@@ -26,7 +26,7 @@ const peerNewsEvery = 500 * time.Millisecond
 type peerNews struct {
 	mu    sync.Mutex
 	at    time.Time
-	rooms []room.Status // In the order of peers.rooms.
+	rooms map[string]room.Status
 	// stats is by room, and events by the port that was asked.
 	stats  map[string]string
 	events map[int][]byte
@@ -37,7 +37,10 @@ func (s *Server) lockNews() *peerNews {
 	n := &s.peers.news
 	n.mu.Lock()
 	if time.Since(n.at) >= peerNewsEvery {
-		n.at, n.rooms, n.stats, n.events = time.Now(), s.hub.Status(1), map[string]string{}, map[int][]byte{}
+		n.at, n.rooms, n.stats, n.events = time.Now(), map[string]room.Status{}, map[string]string{}, map[int][]byte{}
+		for _, status := range s.hub.Status(1) {
+			n.rooms[status.Name] = status
+		}
 	}
 	return n
 }
@@ -45,10 +48,8 @@ func (s *Server) lockNews() *peerNews {
 func (s *Server) peerStats(name string) string {
 	n := s.lockNews()
 	defer n.mu.Unlock()
-	for i := 0; i < len(n.rooms) && n.stats[name] == ""; i++ {
-		if n.rooms[i].Name == name {
-			n.stats[name] = legacy.Stats(n.rooms[i], time.Since(s.peers.started))
-		}
+	if n.stats[name] == "" {
+		n.stats[name] = legacy.Stats(n.rooms[name], time.Since(s.peers.started))
 	}
 	return n.stats[name]
 }
@@ -58,8 +59,8 @@ func (s *Server) peerEvent(port int) []byte {
 	defer n.mu.Unlock()
 	if n.events[port] == nil {
 		listings := []ogarx.Listing{}
-		for i, status := range n.rooms {
-			if r := s.peers.rooms[i]; status.Game == ogar.Game {
+		for _, r := range s.peers.rooms {
+			if status := n.rooms[r.Name]; status.Game == ogar.Game {
 				listings = append(listings, ogarx.List(status, fmt.Sprint(cmp.Or(r.Port, port), "/", cmp.Or(r.Endpoint, url.PathEscape(r.Name)))))
 			}
 		}
