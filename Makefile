@@ -5,7 +5,8 @@ LINT_VERSION := 2.12.2
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 BENCHSTAT ?= go run golang.org/x/perf/cmd/benchstat@v0.0.0-20260908200009-22c9c6c9d4da
 
-# Such as: make run ARGS="--mode mega", make bench BENCH=Cull, make profile WORKLOAD=mega
+# Such as: make run ARGS="--mode mega", make bench BENCH=Cull, make profile WORKLOAD=mega,
+# make dist PLATFORMS=linux/arm64, make apidiff BASE=main
 ARGS ?=
 BENCH ?= .
 COUNT ?= 6
@@ -26,7 +27,7 @@ with = $(if $(or $(CI),$(shell command -v $(1))),$(2),@echo "$@: skipped, since 
 
 .NOTPARALLEL:
 .PHONY: run fleet web test test-go test-race test-cgo test-neon test-no-avx2 test-client test-browser \
-	lint lint-go lint-client cross bench profile npm-packages
+	lint lint-go lint-client dist test-dist apidiff bench profile npm-packages
 
 run:
 	go run ./cmd/morula serve $(ARGS)
@@ -74,7 +75,7 @@ lint-go:
 	go mod tidy -diff
 	go vet ./...
 	GOARCH=arm64 go vet ./asm
-	$(call with,$(CC_NAME),CGO_ENABLED=1 go vet -tags cgokernels ./asm)
+	$(call with,$(CC_NAME),CGO_ENABLED=1 go vet -tags cgokernels ./asm/...)
 	$(GOLANGCI_LINT) run
 
 lint-client: $(NODE_MODULES)
@@ -83,10 +84,15 @@ lint-client: $(NODE_MODULES)
 	$(NPM) run build
 	@diff -rq out/bundle net/web/dist || { echo "The bundle was stale. It is built now: commit net/web/dist."; exit 1; }
 
-cross:
-	for platform in $(PLATFORMS); do \
-		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build ./... || exit 1; \
-	done
+dist:
+	rm -rf out/dist
+	go run ./cmd/morula/internal/dist out/dist $(PLATFORMS)
+
+test-dist: dist
+	.ci/check-release out/dist
+
+apidiff:
+	.ci/check-api $(BASE)
 
 bench:
 	@mkdir -p out

@@ -27,7 +27,7 @@ func (d Definition) Mode(name string) (Mode, error) {
 	}
 	var names []string
 	for _, mode := range modes {
-		if name == "" || strings.EqualFold(name, mode.Name) {
+		if name == "" || strings.EqualFold(strings.TrimSpace(name), mode.Name) {
 			return mode, nil
 		}
 		names = append(names, mode.Name)

@@ -36,6 +36,7 @@ type commandLine struct {
 	Load    loadCommand    `cmd:"" help:"Play on a server as a crowd of browsers would."`
 	Play    playCommand    `cmd:"" help:"Play asteroids over UDP in a terminal."`
 	Replay  replayCommand  `cmd:"" help:"Describe and verify an input log or a GIF replay."`
+	Version versionCommand `cmd:"" help:"Print the commit and the kernels."`
 }
 
 // inputError is an error that a flag or a file caused.
