@@ -6,8 +6,8 @@ import (
 	"github.com/morula-engine/morula/asm"
 )
 
-// part is where a player's cells lie in the stage. Its turns have the same numbers.
-type part struct{ from, to int }
+// part is where a player's cells lie in the stage. Its turns have the same numbers, up to turnsTo.
+type part struct{ from, to, turnsTo int }
 
 // resolveOwn lets each player's cells push each other, and then merge. Pushes
 // happen on a stage that holds just the cells that are old enough.
@@ -23,7 +23,7 @@ func (g *Game) resolveOwn(team []*player, s *scratch) {
 	}
 	if staged > 0 {
 		s.stage.Truncate(staged + asm.TurnSlack)
-		team[0].contacts = asm.Separate(s.stage.X, s.stage.Y, s.stage.R, interleave(s, parts[:len(team)], staged), meetingsFor(g.playerCells))
+		team[0].contacts = asm.Separate(s.stage.X, s.stage.Y, s.stage.R, interleave(s, parts[:len(team)]), meetingsFor(g.playerCells))
 	}
 	for i, p := range team {
 		if p.interrupted {
@@ -57,43 +57,57 @@ func (g *Game) stage(p *player, s *scratch, at int) part {
 		count += one(age > g.NoPushMs)
 	}
 	least, perRadius := g.mergeAge(p)
-	allSoft := uint32(1)
+	hardTo := 0
 	// A turn covers all that are no bigger, so it starts at the first cell of the same size.
 	from, size := 0, uint32(0)
 	for i, place := range places[:count] {
 		r, age := radii[place], ages[place]
 		bits, soft := math.Float32bits(r), uint32(mayMerge(age-float32(g.MergeAddedMs*r), r, least, perRadius))
 		toX[i], toY[i], reach[i] = x[place], y[place], math.Float32frombits(bits|soft<<31)
-		allSoft &= soft
+		if soft == 0 {
+			hardTo = i + 1
+		}
 		if bits != size {
 			from = i
 		}
 		size = bits
 		turns[i] = asm.Turn{Self: int32(at + i), From: int32(at + from), To: int32(at + count)}
 	}
-	if count < 2 || allSoft != 0 {
-		return part{at, at}
+	if count < 2 || hardTo == 0 {
+		return part{at, at, at}
+	}
+	// Soft cells pass through each other, so their turns end at the last hard cell, or are left out.
+	needed := hardTo
+	for needed < count && int(turns[needed].From) < at+hardTo {
+		needed++
+	}
+	for i := range turns[:needed] {
+		turns[i].To -= int32(count-hardTo) & (int32(math.Float32bits(reach[i])) >> 31)
 	}
 	if count > asm.MaxTurn {
-		for i := range turns[:count] {
+		for i := range turns[:needed] {
 			t := &turns[i]
-			t.From = max(t.From, t.Self-asm.MaxTurn/2)
+			t.From = min(max(t.From, t.Self-asm.MaxTurn/2), t.To)
 			t.To = min(t.To, t.From+asm.MaxTurn)
 		}
 	}
-	return part{at, at + count}
+	return part{at, at + count, at + needed}
 }
 
 // interleave lists every part's first turn, then every second, and so on.
-func interleave(s *scratch, parts []part, total int) []asm.Turn {
+func interleave(s *scratch, parts []part) []asm.Turn {
+	total := 0
+	for _, p := range parts {
+		total += p.turnsTo - p.from
+	}
 	s.mixed = resize(s.mixed, total)
-	turns, mixed := s.turns[:total], s.mixed
+	turns, mixed := s.turns, s.mixed
 	var room [lanes]part
 	left := append(room[:0], parts...)
 	for done, n := 0, 0; n < total; {
 		rounds, going := total, left[:0]
 		for _, p := range left {
-			if turnsLeft := p.to - p.from - done; turnsLeft > 0 {
+			if turnsLeft := p.turnsTo - p.from - done; turnsLeft > 0 {
 				rounds, going = min(rounds, turnsLeft), append(going, p)
 			}
 		}
