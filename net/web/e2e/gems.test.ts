@@ -1,26 +1,12 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import type { Page } from "playwright-core";
 import { ask, launchBrowser, play, pointAt, serve, settings, until, visit } from "./harness.ts";
+import { playersOn } from "./match.ts";
 
 const browser = await launchBrowser();
 after(() => browser.close());
 
 const SMALL_MAP = { MAP_HW: 220, MAP_HH: 220, BOTS: 0, TRAP_COUNT: 0, PLAYER_MAX_SIZE: 110, PLAYER_SLOWDOWN: 0 };
-
-/** Returns the players that a page draws. */
-function playersOn(page: Page) {
-  return ask(page, ({ frame, players }) =>
-    Array.from({ length: frame.living }, (_, row) => row)
-      .filter((row) => frame.kind[row] === 0)
-      .map((row) => ({
-        name: players.get(frame.owner[row])?.name,
-        x: frame.x[row],
-        y: frame.y[row],
-        size: frame.size[row],
-      })),
-  );
-}
 
 test("two players meet over a slow link, and the bigger one eats the other and scores", async (t) => {
   // The gems are never put back, so whoever comes first stays the bigger.
@@ -50,7 +36,7 @@ test("two players meet over a slow link, and the bigger one eats the other and s
   await until("Ann has the points", () =>
     ask(ann, ({ board, player }) => board.player[0] === player && board.score[0] >= 5000),
   );
-  assert.match(await bo.locator(".centre:not([hidden])").innerText(), /Ann/);
+  await bo.getByText("Ann got you.").waitFor();
   assert.ok((await ask(ann, ({ stats }) => stats.pingMs)) >= 100);
 });
 

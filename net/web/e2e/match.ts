@@ -19,7 +19,7 @@ export async function enterLobby(
   return page;
 }
 
-/** Returns the ships or tanks that a page draws, which are of kind 0 in every game. */
+/** Returns the players that a page draws, which are of kind 0 in every game. */
 export function playersOn(page: Page) {
   return ask(page, ({ frame, players }) =>
     Array.from({ length: frame.living }, (_, row) => row)
@@ -28,6 +28,7 @@ export function playersOn(page: Page) {
         name: players.get(frame.owner[row])?.name,
         x: frame.x[row],
         y: frame.y[row],
+        size: frame.size[row],
         extra: frame.extra[row],
       })),
   );

@@ -100,6 +100,8 @@ export interface Status {
   figures: Figure[];
   /** The player who ended the last life. */
   killer?: number;
+  /** Tells one who is spawning why it takes long. It is already translated. */
+  delay?: string;
   /** News of the round, at the top of the screen. */
   banner?: Banner;
   /** Shown above the leaderboard's players. */

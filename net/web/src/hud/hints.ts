@@ -10,8 +10,8 @@ const PRIMED_VISITS = 3;
 const PRIMED_KEYS = 6;
 
 /** Lists the keys that have a use just now, each with its cap. */
-export function keyHints(game: LoadedGame, controls: Controls, keys = controls.bindings.keys): HTMLElement[] {
-  return Object.keys(keys)
+export function keyHints(game: LoadedGame, controls: Controls): HTMLElement[] {
+  return Object.keys(controls.bindings.keys)
     .filter((name) => controls.offers(name))
     .map((name) => {
       const [code] = controls.bindings.codes(name);
@@ -28,7 +28,7 @@ export function primer(app: App, game: LoadedGame, controls: Controls, screen: G
     if (life !== "alive") return;
     screen.onStatus.delete(onStatus);
     app.preferences.set(entry, String(visits + 1));
-    const keys = keyHints(game, controls, game.keys).slice(0, PRIMED_KEYS);
+    const keys = keyHints(game, controls).slice(0, PRIMED_KEYS);
     const menu = el("span", {}, el("kbd", {}, "Esc"), app.t("menu"));
     element.append(el("div.keyboard", {}, ...keys, menu), el("div.finger", {}, app.t("dragToSteer")));
     element.hidden = false;

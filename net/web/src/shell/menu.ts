@@ -61,7 +61,7 @@ export class PlayMenu {
     this.update();
   }
 
-  private onStatus({ life, watched = 0, banner }: Status): void {
+  private onStatus({ life, watched = 0, delay }: Status): void {
     const { app } = this;
     if (life !== this.life) {
       const died = this.life === "alive" && life === "dead";
@@ -74,7 +74,7 @@ export class PlayMenu {
     this.update();
 
     this.bar.hidden = !this.card.hidden || (life !== "spectating" && life !== "spawning");
-    if (life === "spawning") refill(this.bar, el("span", {}, app.t(banner ? "waitingToSpawn" : "spawning")));
+    if (life === "spawning") refill(this.bar, el("span", {}, delay ?? app.t("spawning")));
     if (life !== "spectating") return;
     refill(
       this.bar,

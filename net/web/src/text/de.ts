@@ -24,7 +24,6 @@ export const de: typeof en = {
   killedBy: "{name} hat dich erwischt.",
   spawning: "Ein Platz wird gesucht …",
   dragToSteer: "Zum Steuern mit dem Finger ziehen",
-  waitingToSpawn: "Du steigst ein, sobald die Runde es zulässt.",
   openReplay: "Wiederholung öffnen",
   watching: "Du siehst {name} zu",
   previousPlayer: "Vorheriger Spieler",

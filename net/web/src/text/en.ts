@@ -21,7 +21,6 @@ export const en = {
   killedBy: "{name} got you.",
   spawning: "Finding you a place…",
   dragToSteer: "Drag a finger to steer",
-  waitingToSpawn: "You join as soon as the round allows.",
   openReplay: "Open a replay",
   watching: "Watching {name}",
   previousPlayer: "Previous player",

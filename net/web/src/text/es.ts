@@ -24,7 +24,6 @@ export const es: typeof en = {
   killedBy: "{name} acabó contigo.",
   spawning: "Buscándote un sitio…",
   dragToSteer: "Arrastra un dedo para moverte",
-  waitingToSpawn: "Entrarás en cuanto la ronda lo permita.",
   openReplay: "Abrir una repetición",
   watching: "Observando a {name}",
   previousPlayer: "Jugador anterior",

@@ -24,7 +24,6 @@ export const pt: typeof en = {
   killedBy: "{name} pegou você.",
   spawning: "Procurando um lugar…",
   dragToSteer: "Arraste o dedo para se mover",
-  waitingToSpawn: "Você entra assim que a rodada permitir.",
   openReplay: "Abrir um replay",
   watching: "Assistindo a {name}",
   previousPlayer: "Jogador anterior",

@@ -24,7 +24,6 @@ export const zh: typeof en = {
   killedBy: "你被 {name} 击败了。",
   spawning: "正在寻找出生点…",
   dragToSteer: "拖动手指来控制方向",
-  waitingToSpawn: "本轮允许时你将立即加入。",
   openReplay: "打开回放",
   watching: "正在观看 {name}",
   previousPlayer: "上一位玩家",

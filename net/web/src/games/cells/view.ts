@@ -14,7 +14,7 @@ import {
 } from "morula";
 import { BORDER_COLOR, CellsArt } from "./art.ts";
 import { Palette, TEAMS } from "./palette.ts";
-import { Kind, type Own, readOwn } from "./protocol.ts";
+import { Kind, type Own, Phase, readOwn } from "./protocol.ts";
 import { bannerOf } from "./rounds.ts";
 
 /** The server shows a wide view. The camera starts this much closer, and the wheel can draw it back. */
@@ -73,7 +73,9 @@ export class CellsView implements View {
       particles.burst(x, y, this.playerColor(mirror.player), 60, 320 / zoom, 9 / zoom, 1100);
     }
     const banner = round && bannerOf(this.stage, round);
-    return { life, watched, killer: lastLife?.killer, figures: this.figures(), banner, teams: this.teams() };
+    const closed = mirror.settings.LAST_MAN_STANDING === true && round !== undefined && round.phase >= Phase.playing;
+    const delay = closed ? this.stage.t("round.sitOut") : undefined;
+    return { life, watched, delay, killer: lastLife?.killer, figures: this.figures(), banner, teams: this.teams() };
   }
 
   playerColor(player: number): Color {
