@@ -15,7 +15,7 @@ import (
 // client's rate and are all sent states. So its time is the share of one core.
 
 func BenchmarkTanks500(b *testing.B) {
-	// The first has the density of a full default room. The second has five times that.
+	// The first has about the density of a full default room. The second has five times that.
 	b.Run("usual", func(b *testing.B) {
 		playSeconds(b, tanks.Definition(), core.Values{"PLAYER_LIMIT": 500, "BOTS": 0, "MAP_HW": 4860, "MAP_HH": 4860}, 1)
 	})

@@ -13,7 +13,7 @@ func TestConforms(t *testing.T) {
 		Definition: Definition(),
 		Changes:    core.Values{"MAP_HW": 700, "MAP_HH": 500, "COUNTDOWN": 200, "BOT_FILL": 9, "ROCK_LIMIT": 60},
 		Input:      gametest.AnyKeys,
-		Hash:       0x9aebe3cfb6207f6c,
+		Hash:       0x674a1a2f390d7d6a,
 	})
 }
 

@@ -16,6 +16,8 @@ const (
 	fireWithin, thrustWithin = shape.Turn / 60, shape.Turn / 8
 
 	sight, closeEnough = 480, 300
+	// zeal is how often it fires at a rock that is no threat, which leaves points for people.
+	zeal = 0.45
 	// It flees a rock that will come within berth in the next alarmMs, and is too big to shoot away in time.
 	alarmMs, berth = 900, 40
 )
@@ -67,7 +69,8 @@ func (g *game) look(p *seat) {
 		d.mind = mind{goal: shape.AngleOf(p.X-r.X[target], p.Y-r.Y[target]).Plus(shape.Turn / 8), moving: true}
 	default:
 		aim := shape.Lead(r.X[target]-p.X, r.Y[target]-p.Y, r.VX[target], r.VY[target], g.ShotSpeed/1000)
-		d.mind = mind{goal: aim.Plus(int32(p.Rand.Below(2*aimError) - aimError)), firing: true, moving: nearest > closeEnough}
+		aim = aim.Plus(int32(p.Rand.Below(2*aimError) - aimError))
+		d.mind = mind{goal: aim, firing: threatens || p.Rand.Between(0, 1) < zeal, moving: nearest > closeEnough}
 	}
 	d.mind.lookAtMs = lookAtMs
 }

@@ -23,7 +23,7 @@ function rivalOnRadar(page: Page) {
 test("two players meet, and one destroys the other and scores", async (t) => {
   const map = { MAP_HW: HALF_MAP, MAP_HH: HALF_MAP, WALL_SHARE: 0, BOTS: 0 };
   const rules = settings({ ...map, BULLET_DAMAGE: 100, SHIELD_TIME: 0, RESPAWN_DELAY: 600_000 });
-  const { url } = await serve(t, "--game", "tanks", ...rules);
+  const { url } = await serve(t, "--mode", "tanks", ...rules);
   const ann = await visit(t, browser, url);
   await play(ann, "Ann");
   const bo = await visit(t, browser, url);
@@ -47,7 +47,7 @@ test("two players meet, and one destroys the other and scores", async (t) => {
 });
 
 test("the server sends what the screen shows, follows a resize, and caps it", async (t) => {
-  const { url } = await serve(t, "--game", "tanks", ...settings({ BOTS: 0, VIEW_MAX_HEIGHT: 800 }));
+  const { url } = await serve(t, "--mode", "tanks", ...settings({ BOTS: 0, VIEW_MAX_HEIGHT: 800 }));
   const page = await visit(t, browser, url, { viewport: { width: 1120, height: 480 }, deviceScaleFactor: 0.25 });
   await play(page, "Ann");
   const viewIs = (width: number, height: number) =>
@@ -62,7 +62,7 @@ test("the server sends what the screen shows, follows a resize, and caps it", as
 });
 
 test("on a touch screen the left thumb drives, and the right one aims and fires", async (t) => {
-  const { url } = await serve(t, "--game", "tanks", ...settings({ BOTS: 0, WALL_SHARE: 0, AMMO_REFILL: 60_000 }));
+  const { url } = await serve(t, "--mode", "tanks", ...settings({ BOTS: 0, WALL_SHARE: 0, AMMO_REFILL: 60_000 }));
   const page = await visit(t, browser, url, PHONE);
   await play(page, "Ann");
   const start = await sees(page, "Ann");

@@ -64,7 +64,8 @@ export class Shots {
     y += seen.dy * Math.exp(-ageMs / MERGE_MS);
 
     const alpha = leaving ? Math.max(1 - (1.5 * aheadMs) / sendMs, 0) : 1;
-    const tail = Math.min(length, (ageMs * speed) / 2000);
+    // A new shot's tail must not stick out behind its gun.
+    const tail = seen.dx || seen.dy ? Math.min(length, muzzle / 2 + (ageMs * speed) / 2000) : length;
     painter.alpha = 0.7 * alpha;
     painter.glow(x, y, 4.5 * width, color);
     painter.alpha = 0.45 * alpha;

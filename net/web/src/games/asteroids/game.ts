@@ -1,4 +1,4 @@
-import { type Banner, colorOf, formatDuration, type Game, type Key, type Stage } from "morula";
+import { type Banner, colorOf, formatDuration, type Game, type Stage } from "morula";
 import { nameOf } from "../../arcade/badges.ts";
 import { Blasts } from "../../arcade/blasts.ts";
 import { directionKeys, fireKey } from "../../arcade/controls.ts";
@@ -7,21 +7,19 @@ import { ROCK_COLOR } from "../../arcade/space.ts";
 import { COVER } from "./art.ts";
 import { catalogues } from "./messages.ts";
 import { rulesFor } from "./motion.ts";
-import { Effect, HULLS, Own, ShipAction } from "./protocol.ts";
+import { ACTION_BROWSE, Effect, HULLS, Own } from "./protocol.ts";
 import { Scene } from "./scene.ts";
 
 const NEWS_MS = 3000;
 const { up, left, right } = directionKeys("letters");
-const hullKey = (hull: number): Key => ({ codes: [`Digit${hull + 1}`], action: ShipAction.choose, arg: hull });
 
 export default {
   catalogues,
   keys: {
     up,
-    left: { ...left, action: ShipAction.browse, arg: 0 },
-    right: { ...right, action: ShipAction.browse, arg: 1 },
+    left: { ...left, action: ACTION_BROWSE, arg: 0 },
+    right: { ...right, action: ACTION_BROWSE, arg: 1 },
     fire: fireKey("Space"),
-    ...Object.fromEntries(HULLS.map((name, hull) => [name, hullKey(hull)])),
   },
   stick: { up: "up", left: "left", right: "right" },
   cover: COVER,
@@ -78,7 +76,7 @@ function banners(stage: Stage): () => Banner | undefined {
     if (lifeOf(own) === "dead") {
       return { title: t("youWrecked"), detail: t("tally", { count: field(own, Own.rocksShot) }), loud: true };
     }
-    if (count === 0) return { title: t("gameOver"), loud: true };
+    if (count === 0 && wrecked !== 0) return { title: t("gameOver"), loud: true };
     if (wrecked === 0 || wrecked === mirror.player || state.timeMs - wreckedAtMs > NEWS_MS) return undefined;
     return { title: t("wrecked", { name: nameOf(stage, wrecked) }), detail: t("shipsLeft", { count }) };
   };

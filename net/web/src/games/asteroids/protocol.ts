@@ -3,7 +3,8 @@ import { FIRST_FIELDS } from "../../arcade/own.ts";
 
 export const Kind = { ship: 0, rock: 1, shot: 2 } as const;
 export const Effect = { shatter: 16, wreck: 17, shield: 18 } as const;
-export const ShipAction = { choose: 17, browse: 18 } as const;
+/** During the countdown it takes the previous hull or, with an argument of 1, the next. */
+export const ACTION_BROWSE = 18;
 
 /** The fields of View.Own. Those up to `topSpeed` are also the predicted state. */
 export const Own = {

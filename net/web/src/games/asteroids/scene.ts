@@ -105,24 +105,23 @@ export class Scene {
     this.stage.painter.sprite(TRIMS[hull], x, y, size, angle);
   }
 
-  /** Shows the ships to choose from, in a row under one's own. */
+  /** Shows the ships to choose from, in a row above one's own. */
   private drawHangar(chosen: number): void {
     const { painter, mirror, t } = this.stage;
     const { camera } = painter;
     const card = Math.min(CARD_PX, camera.width / 4.4, camera.height / 4) / camera.zoom;
     const half = card * 0.46;
-    const y = camera.worldY(camera.height * 0.58) + card * 0.7;
+    const y = camera.y - card * 0.5 - 48;
     const color = colorOf(mirror.player);
     for (const [hull, name] of HULLS.entries()) {
       const x = camera.x + (hull - (HULLS.length - 1) / 2) * card;
       painter.alpha = hull === chosen ? 1 : 0.25;
       painter.rect(x, y, half + 2, half + 2, hull === chosen ? color : WHITE, 0, card * 0.1 + 2);
-      painter.alpha = 0.94;
+      painter.alpha = 1;
       painter.rect(x, y, half, half, mix(0x111830, color, hull === chosen ? 0.2 : 0), 0, card * 0.1);
       painter.alpha = hull === chosen ? 1 : 0.7;
       this.drawHull(hull, x, y - card * 0.08, card * 0.27, -Math.PI / 2, color);
-      painter.text(t(`key.${name}`), x, y + card * 0.31, card * 0.125, WHITE, card * 0.85);
-      painter.number(hull + 1, x - card * 0.35, y - card * 0.34, card * 0.11, 0x9aa6cf);
+      painter.text(t(`hull.${name}`), x, y + card * 0.31, card * 0.125, WHITE, card * 0.85);
     }
     painter.alpha = 1;
   }

@@ -2,7 +2,7 @@ import { BLACK, mix, type Painter, type Spec, WHITE } from "morula";
 import { noise } from "../../arcade/pen.ts";
 import { GROUND, LITTER, PATCHES, WALL_SIDE, WALL_TOP } from "./art.ts";
 
-const PATCH_GAP = 330;
+const PATCH_GAP = 390;
 const LITTER_GAP = 95;
 const OUTSIDE = 0x1c2118;
 const BLOCK = 32;
