@@ -106,6 +106,14 @@ func TestEveryProtocolIsModeratedAndHeldToItsRates(t *testing.T) {
 	})
 }
 
+// A legacy client has no name until it spawns, by which time its minions have joined.
+func TestMinionsTakeTheNameWithWhichTheirOwnerSpawns(t *testing.T) {
+	c := start(t, dish(core.Values{"MINIONS": 2, "MINION_SIZE": 100})).seat(6, "/")
+	c.until("a few ticks", func() bool { return c.Updates > 3 })
+	c.send(c.Spawn("Ann", ""))
+	c.until("three cells named Ann", func() bool { return len(c.named("Ann")) == 3 })
+}
+
 func TestThePortAndPathChooseTheRoom(t *testing.T) {
 	config := dots(nil)
 	for i, endpoint := range []string{"", "/big/one", ""} {

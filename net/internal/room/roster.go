@@ -21,6 +21,7 @@ type entry struct {
 	*control.Player
 	member uint32 // 0 for a bot.
 	number uint64
+	owner  core.PlayerID // Set for a minion.
 }
 
 func (r *roster) set(id core.PlayerID, e entry) {
@@ -29,7 +30,13 @@ func (r *roster) set(id core.PlayerID, e entry) {
 
 func (r *roster) setPerson(m *member) {
 	player := &control.Player{Id: uint32(m.player), Name: m.profile.GetName(), Skin: m.profile.GetSkin(), Moderator: m.isModerator()}
-	r.set(m.player, entry{player, m.id, m.number})
+	r.set(m.player, entry{Player: player, member: m.id, number: m.number})
+	for id, e := range r.players {
+		if e.owner == m.player && e.GetBot() && (e.GetName() != player.GetName() || e.GetSkin() != player.GetSkin()) {
+			e.Player = &control.Player{Id: uint32(id), Name: player.GetName(), Skin: player.GetSkin(), Bot: true}
+			r.set(id, e)
+		}
+	}
 }
 
 // addBot names a bot, and gives every other one a skin. A minion looks like its owner.
@@ -43,7 +50,7 @@ func (r *roster) addBot(id, owner core.PlayerID, number uint64, skins []string) 
 			player.Skin = skins[(r.seed+uint64(r.bots/2))%uint64(len(skins))]
 		}
 	}
-	r.set(id, entry{Player: player, number: number})
+	r.set(id, entry{Player: player, number: number, owner: owner})
 }
 
 func (r *roster) remove(id core.PlayerID) {
