@@ -91,10 +91,18 @@ func (s *Server) report(o room.Outcome) {
 	})
 }
 
+// Reading is cheap, but not so cheap that a flood of it should compete with ticks.
+const leaderboardsPerSecond, leaderboardBurst = 100, 200
+
 // leaderboardRoute keeps the cause of a failure, which names a file, from the public.
 func leaderboardRoute(store *records.Store, log *slog.Logger) http.HandlerFunc {
-	seldom := rate.Sometimes{Interval: time.Minute}
+	seldom, reads := rate.Sometimes{Interval: time.Minute}, rate.NewLimiter(leaderboardsPerSecond, leaderboardBurst)
 	return func(w http.ResponseWriter, r *http.Request) {
+		if !reads.Allow() {
+			w.Header().Set("Retry-After", "1")
+			http.Error(w, "the leaderboards are asked for too often", http.StatusTooManyRequests)
+			return
+		}
 		asked := r.URL.Query()
 		query := records.Query{Board: records.Board{Game: asked.Get("game"), Mode: asked.Get("mode")}, Guest: asked.Get("guest")}
 		switch period := asked.Get("period"); period {

@@ -174,7 +174,7 @@ func TestALifeCountsWhenItsPlayerLeavesOrTheServerStops(t *testing.T) {
 	s := start(t, config)
 	ann, bo := s.dial(client.Options{Name: "Ann"}), s.dial(client.Options{Name: "Bo"})
 	for i, c := range []*client.Client{ann, bo} {
-		s.check(c.Send(core.Input{Action: testgame.ActionWin, Arg: uint16(8 + i)})) // In an open world it only scores.
+		s.check(c.Send(core.Input{Action: testgame.ActionScore, Arg: uint16(8 + i)}))
 		s.spawnAt(40, c, c)
 	}
 	ann.Leave()

@@ -68,7 +68,11 @@ func (m *Member) Start() {
 	var ctx context.Context
 	ctx, m.stop = context.WithCancel(context.Background())
 	m.bus.log.Info("joining the fleet", "id", m.id, "address", m.config.Address, "region", m.config.Region)
-	m.bus.jobs.Go(func() { _ = repeat(ctx, lookEvery, m.look) })
+	m.bus.jobs.Go(func() {
+		if err := repeat(ctx, lookEvery, m.look); err != nil {
+			m.bus.log.Error("this server's status cannot be written, so the fleet has an old one", "error", err)
+		}
+	})
 	m.bus.keep(ctx, "hear of this server", m.announce)
 	m.bus.keep(ctx, "take results", m.sendResults)
 	m.bus.keep(ctx, "take bans", m.sendBans)

@@ -205,7 +205,7 @@ func (r *Room) expireSeats(now time.Duration) {
 
 // remove frees a member's place. The goodbye is for one who is still connected.
 func (r *Room) remove(m *member, goodbye *control.Problem) {
-	r.reportLiving(m)
+	r.reportLeavers(m)
 	if m.seat != nil {
 		m.seat.link.Close(goodbye)
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/morula-engine/morula/net/internal/control"
 )
 
-// Outcome is the end of a person's life in an open world, or of a match.
+// Outcome is the end of a match, of a person's life in an open world, or of their part in a match that they left.
 type Outcome struct {
 	Room, Game, Mode string
 	// Match is set for a match, whose Results have everyone, best first. A life has one.
@@ -42,22 +42,26 @@ func (r *Room) memberByID(id uint32) *member {
 	return nil
 }
 
-func (r *Room) reportDeath(event core.Event) { r.reportLife(event.Player, event.Value) }
+func (r *Room) reportDeath(event core.Event) {
+	if r.lobby == nil {
+		r.reportLife(event.Player, event.Value)
+	}
+}
 
-// reportLiving counts the lives that end because these people leave the world, or it ends.
-func (r *Room) reportLiving(members ...*member) {
-	if r.play == nil || r.lobby != nil || r.hub.options.Report == nil || len(members) == 0 {
+// reportLeavers counts the scores that people take out of a world, which no death or end of a match will report.
+func (r *Room) reportLeavers(members ...*member) {
+	if r.play == nil || r.hub.options.Report == nil || len(members) == 0 {
 		return
 	}
 	for _, row := range r.play.World.Game().Standings(nil) {
-		if row.Alive && slices.ContainsFunc(members, func(m *member) bool { return m.player == row.Player }) {
+		if (row.Alive || r.lobby != nil) && slices.ContainsFunc(members, func(m *member) bool { return m.player == row.Player }) {
 			r.reportLife(row.Player, row.Score)
 		}
 	}
 }
 
 func (r *Room) reportLife(player core.PlayerID, score float32) {
-	if who := r.play.roster.players[player]; who.member != 0 && score > 0 && r.lobby == nil && r.hub.options.Report != nil {
+	if who := r.play.roster.players[player]; who.member != 0 && score > 0 && r.hub.options.Report != nil {
 		r.report([]*control.Result{{Name: who.GetName(), Score: score, Member: who.member}}, false)
 	}
 }

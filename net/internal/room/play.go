@@ -84,7 +84,9 @@ func (r *Room) seatInWorld(m *member) bool {
 // stopPlay lets go of a sound world, if there is one.
 func (r *Room) stopPlay() {
 	if r.play != nil {
-		r.reportLiving(r.members...)
+		if r.lobby == nil {
+			r.reportLeavers(r.members...)
+		}
 		r.finishRecord()
 		r.dropPlay()
 	}

@@ -20,6 +20,8 @@ const (
 	ActionWin
 	// ActionPanic makes the next step panic.
 	ActionPanic
+	// ActionScore sets the player's score to Arg.
+	ActionScore
 )
 
 // HalfSize is how far the map reaches. Everyone sees all of it.
@@ -108,6 +110,8 @@ func (g *game) Input(player core.PlayerID, in core.Input) {
 	case ActionWin:
 		d.score = float32(in.Arg)
 		g.scene.Emit(core.Event{Kind: core.EventMatchOver})
+	case ActionScore:
+		d.score = float32(in.Arg)
 	case ActionPanic:
 		g.doomed = true
 	}

@@ -23,7 +23,7 @@ export class Line implements Placer {
   ) {}
 
   get extras(): Partial<Hello> {
-    return this.identify();
+    return Object.fromEntries(Object.entries(this.identify()).filter(([, value]) => value));
   }
 
   /** A resume asks the gateway, which knows whether the server lives, but does without one that did not answer. */

@@ -1,0 +1,36 @@
+package room
+
+import (
+	"testing"
+	"time"
+
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/net/internal/testgame"
+)
+
+func TestWhoeverLeavesAMatchKeepsTheirScoreAndTheRestAreCountedOnce(t *testing.T) {
+	withRig(t, duel(core.Match{MinPlayers: 2}, 3), func(t *testing.T, g *rig) {
+		ann, bob := g.join("Ann", toRoom("ring")), g.join("Bob", toRoom("ring"))
+		ann.ready(true)
+		bob.ready(true)
+		ann.send(core.Input{Action: testgame.ActionScore, Arg: 3}, core.Input{Action: testgame.ActionDie, Arg: 3})
+		pass(100 * time.Millisecond)
+		ann.leave()
+		bob.win(5)
+		bob.leave()
+		equal(t, "outcomes", len(g.outcomes), 2)
+		equal(t, "the leaver's score", g.outcomes[0].Results[0].GetScore(), 3)
+		equal(t, "the leaver's is a match", g.outcomes[0].Match, false)
+		equal(t, "lines of the match", len(g.outcomes[1].Results), 1)
+	})
+}
+
+func TestALifeIsNotCountedAgainWhenItsDeadPlayerLeaves(t *testing.T) {
+	withRig(t, dots(nil), func(t *testing.T, g *rig) {
+		ann := g.join("Ann", toQuickMatch("dots"))
+		ann.send(core.Input{Action: core.ActionSpawn}, core.Input{Action: testgame.ActionScore, Arg: 3}, core.Input{Action: testgame.ActionDie, Arg: 3})
+		pass(100 * time.Millisecond)
+		ann.leave()
+		equal(t, "outcomes", len(g.outcomes), 1)
+	})
+}
