@@ -109,7 +109,7 @@ type Encoder struct {
 	lastEater int32
 }
 
-// NewEncoder returns an encoder for a world with this spec.
+// NewEncoder returns an encoder for a world. It takes its size from the frames, and so starts with no memory.
 func NewEncoder(core.Spec) *Encoder { return new(Encoder) }
 
 // Fit makes room to encode a frame. Encode does so too, but a worker that is seldom needed would then allocate at any time.
