@@ -105,7 +105,7 @@ func (s *Store) Close() error {
 
 func (s *Store) giveUp(cause error) {
 	if s.fault.CompareAndSwap(nil, &cause) {
-		s.log.Error("no scores or bans will be saved: the file is left as it is, so restore it or move it away, and restart", "error", cause)
+		s.log.Error("no scores or bans will be saved until this is put right and the server restarts: play goes on, and the file is left as it is", "error", cause)
 	}
 }
 
