@@ -11,8 +11,8 @@ import (
 const (
 	// firstReadBytes holds several input messages. The buffer grows only as bytes arrive.
 	firstReadBytes = 256
-	// maxDiscardBytes bounds what is read from a peer that goes on sending after a close.
-	maxDiscardBytes = 1 << 20
+	// maxDiscardMessages bounds, in messages of the largest size, what is read from a peer that goes on sending after a close.
+	maxDiscardMessages = 4
 	// A connection that falls silent is read once more, within recheckAfter. While
 	// bytes flow that deadline is put off, but only every putOffEvery, to spare the timers.
 	recheckAfter = 2 * time.Second
@@ -70,7 +70,7 @@ func (c *Conn) Receive(handle func(Message) bool) error {
 		case err != nil:
 			c.abort(err)
 			return c.outcome()
-		case in.discarded > maxDiscardBytes:
+		case c.heardEnough():
 			return c.outcome()
 		}
 	}
@@ -88,6 +88,10 @@ func (c *Conn) Read() (Message, error) {
 		return Message{}, err
 	}
 	return in.one, nil
+}
+
+func (c *Conn) heardEnough() bool {
+	return c.in.discarded/maxDiscardMessages > c.config.MaxMessageBytes
 }
 
 func (c *Conn) outcome() error {
@@ -132,7 +136,7 @@ func (c *Conn) readDirect(fd uintptr) (stop bool) {
 		return true
 	}
 	c.took(n)
-	return in.paused || n == len(space) || in.discarded > maxDiscardBytes
+	return in.paused || n == len(space) || c.heardEnough()
 }
 
 // space returns room to read into, after the bytes that are not yet parsed.
