@@ -107,7 +107,7 @@ func (c *call) stats() (string, error) {
 			fmt.Sprintf("%.2f ms", ticks.MeanMs()), fmt.Sprintf("%.2f ms", ticks.WorstMs), fmt.Sprintf("%d of %d", ticks.Late, ticks.Ticks),
 		})
 	}
-	return fmt.Sprintf("Up for %v, with %s, %d goroutines and %.1f MiB of heap. Ticks are those of the last %d s.\n%s",
+	return fmt.Sprintf("Up for %v, with %s, %d goroutines and %.1f MiB of heap.\nTicks are those of the last %d s.\n%s",
 		time.Duration(status.UptimeSeconds)*time.Second, counted(status.Sockets, "socket"), status.Goroutines, float64(status.HeapBytes)/(1<<20),
 		statsSeconds, table(rows)), c.end()
 }

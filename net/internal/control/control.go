@@ -31,6 +31,9 @@ const (
 // Marshal returns a frame's payload.
 func (f Form) Marshal(m proto.Message) ([]byte, error) {
 	if f == JSON {
+		if said, ok := m.(*ServerMessage); ok && said.GetWelcome().GetWorld() != nil {
+			return welcomeJSON(said.GetWelcome())
+		}
 		return protojson.MarshalOptions{EmitDefaultValues: true}.Marshal(m)
 	}
 	return proto.MarshalOptions{}.MarshalAppend([]byte{byte(wire.OpControl)}, m)
