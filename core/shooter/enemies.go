@@ -38,9 +38,7 @@ const (
 // sendEnemies brings new meteors and enemies in from the right.
 func (g *game) sendEnemies(dtMs float32) {
 	for g.owedMeteors += g.MeteorRate * dtMs / 1000; g.owedMeteors >= 1; g.owedMeteors-- {
-		size, y := g.rand.Between(leastMeteorSize, outskirts), g.rand.Between(outskirts-g.HalfHeight, g.HalfHeight-outskirts)
-		speed := g.rand.Between(slowestMeteor, fastestMeteor)
-		shape.Launch(g.enemies, g.HalfWidth+outskirts, y, size, leftward, speed, enemy{kind: kindMeteor, course: leftward})
+		g.addMeteor(g.HalfWidth + outskirts)
 	}
 	if !g.inPlay() {
 		return
@@ -55,6 +53,20 @@ func (g *game) sendEnemies(dtMs float32) {
 		room := float32(g.HalfHeight * 0.75)
 		g.addEnemy(kind, g.HalfWidth+outskirts, g.rand.Between(-room, room))
 	}
+}
+
+// scatterMeteors gives the right of a new field those that would have come in the last few seconds.
+func (g *game) scatterMeteors() {
+	const seconds = 4
+	for range int(g.MeteorRate * seconds) {
+		g.addMeteor(g.rand.Between(g.HalfWidth/3, g.HalfWidth))
+	}
+}
+
+func (g *game) addMeteor(x float32) {
+	size, y := g.rand.Between(leastMeteorSize, outskirts), g.rand.Between(outskirts-g.HalfHeight, g.HalfHeight-outskirts)
+	speed := g.rand.Between(slowestMeteor, fastestMeteor)
+	shape.Launch(g.enemies, x, y, size, leftward, speed, enemy{kind: kindMeteor, course: leftward})
 }
 
 func (g *game) addEnemy(kind uint8, x, y float32) {

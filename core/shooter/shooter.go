@@ -70,6 +70,7 @@ func newGame(config core.Config) core.Game {
 	g.enemies = pool.NewBodies[enemy](g.ids, mostEnemies)
 	g.lasers, g.bolts = pool.NewBodies[shot](g.ids, mostLasers), pool.NewBodies[shot](g.ids, mostBolts)
 	g.targets.Reserve(most + mostEnemies)
+	g.scatterMeteors()
 	return g
 }
 

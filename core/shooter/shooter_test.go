@@ -13,7 +13,7 @@ func TestConforms(t *testing.T) {
 		Definition: Definition(),
 		Changes:    core.Values{"COUNTDOWN": 100, "WIN_SCORE": 200, "ENEMY_RATE": 8, "SHIELD_TIME": 200, "RESPAWN_DELAY": 200, "PLAYER_LIMIT": 4, "BOT_FILL": 6},
 		Input:      gametest.AnyKeys,
-		Hash:       0x8a24b32124988c99,
+		Hash:       0x22dd3d3c1f58937b,
 	})
 }
 

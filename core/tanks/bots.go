@@ -20,6 +20,8 @@ const (
 	alarmMs, alertness = 400, 0.5
 	// Below this share of its health it runs.
 	frailty = 0.3
+	// With no foe in sight it follows tracks up to scentMs old, and turns inward within outskirts of the map's edge.
+	scentMs, outskirts = 2500, 200
 )
 
 type mind struct {
@@ -102,7 +104,10 @@ func (g *game) fight(p, foe *seat) {
 func (g *game) prowl(p *seat) {
 	m := &p.Data.mind
 	m.course = m.course.Plus(int32(p.Rand.Below(shape.Turn/8) - shape.Turn/16))
-	var freshestMs float64
+	if max(p.X, -p.X) > g.HalfWidth-outskirts || max(p.Y, -p.Y) > g.HalfHeight-outskirts {
+		m.course = m.course.Toward(shape.AngleOf(-p.X, -p.Y), shape.Turn/8)
+	}
+	freshestMs := g.nowMs - scentMs
 	for _, place := range g.tracksNear(p.X, p.Y, nose) {
 		if t := &g.tracks.ring[place]; t.owner != p.Player && t.laidMs > freshestMs {
 			m.course, freshestMs = t.heading, t.laidMs

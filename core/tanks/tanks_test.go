@@ -12,7 +12,7 @@ func TestConforms(t *testing.T) {
 		Definition: Definition(),
 		Changes:    core.Values{"MAP_HW": 720, "MAP_HH": 540, "BOTS": 8, "RESPAWN_DELAY": 200, "SHIELD_TIME": 200},
 		Input:      gametest.AnyKeys,
-		Hash:       0x2162e07566cc2cf,
+		Hash:       0x4840183e94b964f8,
 	})
 }
 

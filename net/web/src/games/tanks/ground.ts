@@ -4,7 +4,7 @@ import { GROUND, LITTER, PATCHES, WALL_SIDE, WALL_TOP } from "./art.ts";
 
 const PATCH_GAP = 390;
 const LITTER_GAP = 95;
-const OUTSIDE = 0x1c2118;
+const OUTSIDE = 0x0e140e;
 const BLOCK = 32;
 const WALL_HEIGHT = 7;
 
@@ -28,8 +28,9 @@ export function drawGround(painter: Painter, { halfWidth, halfHeight }: Spec): v
     painter.sprite(PATCHES[Math.floor(luck * PATCHES.length)], x, y, 230, luck * 99),
   );
   scatter(painter, LITTER_GAP, (x, y, luck) => painter.sprite(LITTER[Math.floor(luck ** 2 * LITTER.length)], x, y, 9));
+  painter.alpha = 0.62;
   for (let side = -1; side <= 1; side += 2) {
-    painter.rect(side * (halfWidth + far), y, far, far, OUTSIDE);
+    painter.rect(side * (halfWidth + far), 0, far, halfHeight, OUTSIDE);
     painter.rect(x, side * (halfHeight + far), far, far, OUTSIDE);
   }
   for (let side = -1; side <= 1; side += 2) {
