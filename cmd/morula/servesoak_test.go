@@ -54,9 +54,10 @@ func TestSoak(t *testing.T) {
 		last = now
 	}
 	show("empty", empty)
-	for i := range time.Duration(readings) {
+	began := time.Now()
+	for range readings {
 		time.Sleep(*soakTime / readings)
-		show(fmt.Sprintf("%.0fs", ((i+1)**soakTime/readings).Seconds()), collected())
+		show(fmt.Sprintf("%.0fs", time.Since(began).Seconds()), collected())
 	}
 	stop()
 	crowd.Wait()

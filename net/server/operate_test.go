@@ -23,7 +23,8 @@ func (s *site) askAdmin(what string, headers ...string) (status int, body string
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	request.Host, request.Close = request.Header.Get("Host"), true
-	response := must(http.DefaultClient.Do(request))
+	response, err := http.DefaultClient.Do(request)
+	s.check(err)
 	defer response.Body.Close()
 	return response.StatusCode, string(must(io.ReadAll(response.Body)))
 }
