@@ -57,7 +57,12 @@ func (s *site) startMatch(c *client.Client) {
 
 func (s *site) leaderboard(query string) (board records.Leaderboard) {
 	s.t.Helper()
-	s.check(json.Unmarshal([]byte(s.get(s.public+"/api/leaderboard?"+query).body), &board))
+	var answer page
+	s.waitFor("an answer", func() bool {
+		answer = s.get(s.public + "/api/leaderboard?" + query)
+		return answer.status != http.StatusTooManyRequests
+	})
+	s.check(json.Unmarshal([]byte(answer.body), &board))
 	return board
 }
 

@@ -117,13 +117,13 @@ export class LeaderboardPage implements Page {
           choice(this.games.get(name)?.t("title") ?? name, name === game, { game: name, mode: "" }),
         ),
       ),
+      (modes.length > 1 || modeName(mode) !== mode) &&
+        row(...modes.map((board) => choice(modeName(board.mode), board.mode === mode, board))),
       row(
         ...["all", "week"].map((period) =>
           choice(this.t(`period.${period}`), period === this.period, this.board, period),
         ),
       ),
-      (modes.length > 1 || modeName(mode) !== mode) &&
-        row(...modes.map((board) => choice(modeName(board.mode), board.mode === mode, board))),
     );
   }
 
