@@ -50,9 +50,10 @@ func newLoadPlayer(run *loadRun, c *client.Client, number int) *loadPlayer {
 func (p *loadPlayer) receive() {
 	err := p.client.Receive(context.Background(), func(update client.Update) bool {
 		p.run.meter.addBytes(update.Bytes)
-		if update.Kind == client.UpdateState {
+		switch update.Kind {
+		case client.UpdateState:
 			p.noteState()
-		} else if update.Kind == client.UpdateWorld || update.Kind == client.UpdateLobby {
+		case client.UpdateWorld, client.UpdateLobby:
 			p.noteRoom()
 		}
 		return true

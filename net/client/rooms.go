@@ -78,7 +78,7 @@ type Chat struct {
 }
 
 // Problem is a server's refusal, or its reason for closing.
-type Problem struct {
+type Problem struct { //nolint:errname // It is the protocol's name, and a refusal is no error.
 	// Reason is for programs: the protocol's name in lower case, such as "full" or "no_such_room".
 	Reason string
 	// Text is for people.

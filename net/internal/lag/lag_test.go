@@ -59,8 +59,8 @@ func TestStreamKeepsOrderAndBoundsAndRepeats(t *testing.T) {
 	p := Profile{Delay: 100 * ms, Jitter: 40 * ms, Stall: 500 * ms, StallEvery: 4500 * ms, Seed: 3}
 	arrivals := func(stream uint64) (all []time.Duration) {
 		link := NewLink(p, stream)
-		for i := range time.Duration(100_000) {
-			all = append(all, link.Stream(i*10*ms))
+		for i := range 100_000 {
+			all = append(all, link.Stream(time.Duration(i)*10*ms))
 		}
 		return all
 	}

@@ -3,6 +3,7 @@ package udp
 import (
 	"bytes"
 	"cmp"
+	"encoding/hex"
 	"fmt"
 	"net"
 	"net/netip"
@@ -176,7 +177,7 @@ func describe(state *wire.State) string {
 	for _, e := range slices.Concat(state.Moving, state.Fixed) {
 		sum += float64(e.Slot+1) * float64(int(e.X)+3*int(e.Y)+7*int(e.Size)+11*int(e.Kind)+13*int(e.Owner))
 	}
-	return fmt.Sprint(state.View, state.Own, state.Ack.Sequence, len(state.Moving), len(state.Fixed), sum)
+	return fmt.Sprint(state.View, hex.EncodeToString(state.Own), state.Ack.Sequence, len(state.Moving), len(state.Fixed), sum)
 }
 
 func (s *session) tick() {

@@ -28,7 +28,7 @@ type conformanceCase struct {
 func conformanceCases() []conformanceCase {
 	const text, binary, more, ping, pong = gobwas.OpText, gobwas.OpBinary, gobwas.OpContinuation, gobwas.OpPing, gobwas.OpPong
 	f, bye, x := clientFrame, closeFrame(CodeNormal, "bye"), func(n int) string { return strings.Repeat("x", n) }
-	join := func(frames ...[]byte) []byte { return slices.Concat(frames...) }
+	join := slices.Concat[[]byte]
 	cases := []conformanceCase{
 		{"text and binary", join(f(text, true, "ü"), f(binary, true, "\xff"), bye), []string{"1 ü", "2 \xff"}, CodeNormal},
 		{"ping", join(f(ping, true, x(125)), bye), []string{"10 " + x(125)}, CodeNormal},

@@ -31,8 +31,9 @@ func printable(text string) string {
 func widthOf(text string) (columns int) {
 	var ruler tcell.CellBuffer
 	ruler.Resize(2, 1)
-	for rest, width := printable(text), 0; rest != ""; columns += width {
-		rest, width = ruler.Put(0, 0, rest, tcell.StyleDefault)
+	for text = printable(text); text != ""; {
+		rest, width := ruler.Put(0, 0, text, tcell.StyleDefault)
+		text, columns = rest, columns+width
 	}
 	return columns
 }
