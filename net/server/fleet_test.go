@@ -252,3 +252,16 @@ func TestABanOnOneServerHoldsOnAllAndAfterARestart(t *testing.T) {
 	start(t, config)
 	g.waitFor("the pardon", func() bool { return !strings.Contains(must(eu.host.Command(g.ctx, "bans")), "127.0.0.1") })
 }
+
+func TestOgarClientsNeedNoTicketButAreHeldToTheOrigins(t *testing.T) {
+	t.Parallel()
+	config := dish(nil)
+	config.DataDir, config.Fleet, config.Access.Origins = t.TempDir(), inRegion(natstest.Run(t), ""), []string{"https://ours.example"}
+	s := start(t, config)
+	for origin, refused := range map[string]bool{"https://ours.example": false, "https://theirs.example": true} {
+		why := must(s.tryCall(6, "/", http.Header{"Origin": {origin}})).turnedAway()
+		if (why != "") != refused || refused && !strings.Contains(why, "that site") {
+			t.Errorf("a page of %s is told %q", origin, why)
+		}
+	}
+}
