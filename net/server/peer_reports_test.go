@@ -60,7 +60,9 @@ func TestNoProtocolTrustsAClaimedLengthOrWaitsForAnAnswerToItsClose(t *testing.T
 		}
 		c = s.seat(version, "/")
 		c.send(nil)
-		c.closed()
+		if why := c.closed(); why.Code != gobwas.StatusPolicyViolation {
+			t.Errorf("%s, after an empty message: %v", c.Name(), why)
+		}
 		closed = append(closed, c)
 	}
 	for _, c := range closed {

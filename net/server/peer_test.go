@@ -194,7 +194,8 @@ func TestOgarXsRoutes(t *testing.T) {
 	if now := must(strconv.ParseInt(ping.body, 10, 64)); now < before || ping.header.Get("Access-Control-Allow-Origin") != "https://example.com" {
 		t.Errorf("the ping is %+v", ping)
 	}
-	stream := must(http.DefaultClient.Do(must(http.NewRequestWithContext(s.ctx, http.MethodGet, s.public+"/gateway", nil))))
+	stream, err := http.DefaultClient.Do(must(http.NewRequestWithContext(s.ctx, http.MethodGet, s.public+"/gateway", nil)))
+	s.check(err)
 	defer func() { _ = stream.Body.Close() }()
 	_, port, _ := net.SplitHostPort(stream.Request.Host)
 	events := bufio.NewScanner(stream.Body)

@@ -133,7 +133,7 @@ func (b *table) look() {
 func (b *table) showSelf(_ int, u *room.Update) {
 	u.Player, u.LeaderboardDue, u.MinimapDue = b.self, true, true
 	u.Standings = b.game.Standings(u.Standings[:0])
-	u.Boards.Update(u.Standings, b.Spec)
+	u.Update(u.Standings, b.Spec)
 	if !b.stalled {
 		b.accept(b.protocol.Show(b, u))
 	}

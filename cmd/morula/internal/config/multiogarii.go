@@ -57,7 +57,8 @@ func multiOgarII() peer {
 			{"foodAmount", 700, "PELLET_COUNT", nil},
 			{"virusMinSize", 100, "VIRUS_SIZE", nil},
 			{"virusMaxSize", 141.421356237, "VIRUS_FEED_TIMES", func(full float64, all map[string]float64) float64 {
-				return max(1, math.Ceil((math.Pow(full, 2)-math.Pow(all["virusMinSize"], 2))/math.Pow(all["ejectSize"], 2)))
+				empty, feed := all["virusMinSize"], all["ejectSize"]
+				return max(1, math.Ceil((full*full-empty*empty)/(feed*feed)))
 			}},
 			{"virusEqualPopSize", 0, "VIRUS_MONOTONE_POP", nil},
 			{"virusAmount", 50, "VIRUS_COUNT", nil},
