@@ -54,12 +54,12 @@ func (g *game) View(id core.PlayerID, view *core.View) {
 	view.Box = asm.BoxAround(p.X, p.Y, reach+viewMargin, float32(reach*viewAspect)+viewMargin)
 
 	le := binary.LittleEndian
-	packed := append(view.Own, uint8(lifeOf(viewer)))
+	view.Own = append(view.Own, uint8(lifeOf(viewer)))
 	for _, value := range [...]float32{p.X, p.Y, life.size, p.Data.stride(), life.score} {
-		packed = le.AppendUint32(packed, math.Float32bits(value))
+		view.Own = le.AppendUint32(view.Own, math.Float32bits(value))
 	}
-	packed = le.AppendUint16(le.AppendUint16(le.AppendUint16(packed, uint16(p.Player)), uint16(life.killer)), life.meals)
-	view.Own = le.AppendUint32(le.AppendUint32(packed, life.gems), uint32((life.diedMs-life.bornMs)/1000))
+	view.Own = le.AppendUint16(le.AppendUint16(le.AppendUint16(view.Own, uint16(p.Player)), uint16(life.killer)), life.meals)
+	view.Own = le.AppendUint32(le.AppendUint32(view.Own, life.gems), uint32((life.diedMs-life.bornMs)/1000))
 }
 
 func lifeOf(p *seat) own.Life {
