@@ -45,7 +45,7 @@ func (g *Game) hunt(s *seat) (waitMs float64) {
 		}
 	}
 	sight := h.R + float32(huntSight*max(g.SplitBoost, h.R))
-	g.seen = g.Look(g.seen[:0], asm.BoxAround(h.X, h.Y, sight, sight))
+	g.seen = g.Look(g.seen[:0], asm.BoxAround(h.X, h.Y, sight, sight), everyKind)
 	for _, cell := range g.seen {
 		if cell.Kind > KindTwin || !g.allied(p, &g.seats[cell.Player].players[cell.Kind]) {
 			g.consider(&h, cell, p.Len() < g.MaxCells)

@@ -6,26 +6,41 @@ import (
 	"github.com/morula-engine/morula/pool"
 )
 
-// Look appends the cells whose boxes touch box, with no Age, and with a Player
-// only for players' cells. It changes nothing that a step depends on, but only
-// one goroutine at a time may call it.
-func (g *Game) Look(list []Cell, box asm.Box) []Cell {
+const everyKind = 1<<core.MaxKinds - 1
+
+// Look appends the cells whose boxes touch box, and whose kinds have their bit
+// set in kinds. They have no Age, and only players' cells have a Player.
+// It changes nothing that a step depends on, but is for one goroutine at a time.
+func (g *Game) Look(list []Cell, box asm.Box, kinds uint16) []Cell {
 	found := &g.ownScratch().found
-	take := func(kind uint8, owner core.PlayerID) {
-		for i, x := range found.X {
-			list = append(list, Cell{Kind: kind, Player: owner, X: x, Y: found.Y[i], R: found.R[i]})
-		}
-		found.Truncate(0)
-	}
-	found.Truncate(0)
-	g.eachBlock(func(b *pool.Block, kind uint8, owner core.PlayerID) {
-		if kind > KindTwin || g.seats[owner].players[kind].box.Touches(box) {
+	take := func(b *pool.Block, kind uint8, owner core.PlayerID) {
+		if b.Len() > 0 && kinds>>kind&1 != 0 && (kind > KindTwin || g.seats[owner].players[kind].box.Touches(box)) {
 			x, y, r := g.run(b)
+			found.Truncate(0)
 			found.Select(0, x, y, r, box)
-			take(kind, owner)
+			list = appendCells(list, found, kind, owner)
 		}
-	})
-	g.pellets.grid.Query(found, box)
-	take(KindPellet, 0)
+	}
+	if kinds&(1<<KindPlayer|1<<KindTwin) != 0 {
+		g.eachPlayerBlock(take)
+	}
+	g.eachCommonBlock(take)
+	if kinds>>KindPellet&1 != 0 {
+		found.Truncate(0)
+		g.pellets.grid.Query(found, box)
+		list = appendCells(list, found, KindPellet, 0)
+	}
+	return list
+}
+
+// appendCells sets each field in place, which is several times quicker than appending a Cell.
+func appendCells(list []Cell, from *asm.Circles, kind uint8, owner core.PlayerID) []Cell {
+	list = growTo(list, len(list)+from.Len())
+	added := list[len(list)-from.Len():]
+	x, y, r := from.X[:len(added)], from.Y[:len(added)], from.R[:len(added)]
+	for i := range added {
+		c := &added[i]
+		c.Kind, c.Player, c.X, c.Y, c.R, c.Age = kind, owner, x[i], y[i], r[i], 0
+	}
 	return list
 }

@@ -132,13 +132,14 @@ func TestLookFindsExactlyTheCellsInABox(t *testing.T) {
 		if w.playAtRandom(seed, 10) != twin.playAtRandom(seed, 10) {
 			t.Fatal("looking changed the world")
 		}
+		kinds := uint16(r.Below(1 << (KindMother + 1)))
 		box, want := asm.BoxAround(r.Between(-2000, 2000), r.Between(-2000, 2000), 900, 600), map[Cell]int{}
 		for _, c := range w.Cells(nil) {
-			if c.Age = 0; asm.BoxAround(c.X, c.Y, c.R, c.R).Touches(box) {
+			if c.Age = 0; kinds>>c.Kind&1 != 0 && asm.BoxAround(c.X, c.Y, c.R, c.R).Touches(box) {
 				want[c]++
 			}
 		}
-		for _, c := range w.Look(nil, box) {
+		for _, c := range w.Look(nil, box, kinds) {
 			want[c]--
 		}
 		for c, missing := range want {

@@ -18,7 +18,14 @@ func (g *Game) Show() {
 	})
 }
 
-func (g *Game) eachBlock(visit func(b *pool.Block, kind uint8, owner core.PlayerID)) {
+type blockVisitor func(b *pool.Block, kind uint8, owner core.PlayerID)
+
+func (g *Game) eachBlock(visit blockVisitor) {
+	g.eachPlayerBlock(visit)
+	g.eachCommonBlock(visit)
+}
+
+func (g *Game) eachPlayerBlock(visit blockVisitor) {
 	for _, s := range g.seats {
 		for half := range s.players {
 			if p := &s.players[half]; p.Len() > 0 {
@@ -26,6 +33,9 @@ func (g *Game) eachBlock(visit func(b *pool.Block, kind uint8, owner core.Player
 			}
 		}
 	}
+}
+
+func (g *Game) eachCommonBlock(visit blockVisitor) {
 	visit(&g.ejected.Block, KindEjected, 0)
 	visit(&g.dead.Block, KindDead, 0)
 	visit(&g.viruses, KindVirus, 0)
