@@ -78,5 +78,6 @@ test("on a touch screen the left thumb drives, and the right one aims and fires"
     const { y, extra } = await sees(page, "Ann");
     return (y - start.y) * inward > 100 && ((extra >> 12) & 0xfff) === 0x800;
   });
-  await page.locator(".figure", { hasText: "Ammo" }).getByText("0").waitFor();
+  const ammoAt = 3 + 4 * 12;
+  await until("all six bullets are fired", () => ask(page, ({ own }, at) => own.getFloat32(at, true) < 1, ammoAt));
 });

@@ -17,6 +17,8 @@ const EXHAUST_PER_MS = 0.05;
 const ORES = [0xffffff, 0xffe2c4, 0xd5deff, 0xffd2c0, 0xe9e9e9, 0xdcf0e6];
 /** The ships to choose from are on cards this wide, in CSS pixels, if the screen has room. */
 const CARD_PX = 124;
+/** On a screen that is less high, the top is taken by the figures, so the cards go to the bottom. */
+const SHORT_PX = 560;
 
 /** Draws the field. */
 export class Scene {
@@ -105,13 +107,13 @@ export class Scene {
     this.stage.painter.sprite(TRIMS[hull], x, y, size, angle);
   }
 
-  /** Shows the ships to choose from, in a row above one's own. */
+  /** Shows the ships to choose from, in a row. */
   private drawHangar(chosen: number): void {
     const { painter, mirror, t } = this.stage;
     const { camera } = painter;
     const card = Math.min(CARD_PX, camera.width / 4.4, camera.height / 4) / camera.zoom;
     const half = card * 0.46;
-    const y = camera.y - card * 0.5 - 48;
+    const y = camera.height < SHORT_PX ? camera.worldY(camera.height) - card * 0.6 : camera.y - card * 0.5 - 48;
     const color = colorOf(mirror.player);
     for (const [hull, name] of HULLS.entries()) {
       const x = camera.x + (hull - (HULLS.length - 1) / 2) * card;

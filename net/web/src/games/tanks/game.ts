@@ -13,6 +13,7 @@ import { screenArgument } from "./screen.ts";
 import { Walls } from "./walls.ts";
 
 const NEWS_MS = 2500;
+const NARROW_PX = 640;
 const GOLD = 0xffd84a;
 
 export default {
@@ -73,20 +74,22 @@ export default {
         walls.use(field(own, Own.layout));
         if (news && state.timeMs > news.untilMs) news = undefined;
         const banner = killer ? { title: t("killedBy", { name: nameOf(stage, killer) }), loud: true } : news?.banner;
-        return { life, watched: followed(own), banner, figures: figuresOf(mirror) };
+        return { life, watched: followed(own), banner, figures: figuresOf(mirror, painter.camera.width) };
       },
     };
   },
 } satisfies Game;
 
-function figuresOf({ own, settings }: Mirror): Figure[] {
+function figuresOf({ own, settings }: Mirror, widthPx: number): Figure[] {
   const health = field(own, Own.health);
   const ammo = field(own, Own.ammo);
   const fuel = field(own, Own.fuel);
-  return [
+  const [score, armour, bullets, boost] = [
     { label: "score", value: field(own, Own.score) },
     { label: "health", value: Math.ceil(health), fill: health / Number(settings.TANK_HEALTH) },
     { label: "ammo", value: Math.floor(ammo), fill: ammo / Number(settings.AMMO_LIMIT) },
     { label: "key.boost", value: 100 * fuel, fill: fuel },
   ];
+  // The tank shows its own armour and bullets too, so a narrow screen does without them.
+  return widthPx < NARROW_PX ? [score, boost] : [score, armour, bullets, boost];
 }
