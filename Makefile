@@ -1,5 +1,5 @@
 # `make run` needs only Go. The other targets use Node 20, Chromium, qemu-user,
-# nats-server and a C compiler. Tests that lack one are skipped, except when CI is set.
+# nats-server, Python and a C compiler. Tests that lack one are skipped, except when CI is set.
 
 LINT_VERSION := 2.12.2
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
@@ -19,6 +19,8 @@ KERNEL_USERS := ./asm ./pool ./quadtree ./core/... ./bench ./internal/jsonread
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 CC_NAME = $(firstword $(shell go env CC))
 CHROMIUM ?= $(firstword $(foreach name,chromium-headless-shell chromium chromium-browser google-chrome,$(shell command -v $(name))) chromium)
+PYTHON ?= python3
+HAS_PYTHON = $(if $(shell $(PYTHON) -c "import gymnasium, pytest, mypy, ruff" 2>/dev/null && echo yes),$(CC_NAME),python-with-gymnasium-pytest-mypy-and-ruff)
 NPM := npm --prefix net/web
 NODE_MODULES := net/web/node_modules/.package-lock.json
 
@@ -26,8 +28,8 @@ NODE_MODULES := net/web/node_modules/.package-lock.json
 with = $(if $(or $(CI),$(shell command -v $(1))),$(2),@echo "$@: skipped, since $(1) is not installed")
 
 .NOTPARALLEL:
-.PHONY: run fleet web test test-go test-race test-cgo test-neon test-no-avx2 test-client test-browser \
-	lint lint-go lint-client dist test-dist apidiff bench profile npm-packages
+.PHONY: run fleet web python test test-go test-race test-cgo test-neon test-no-avx2 test-client test-browser \
+	test-python lint lint-go lint-client lint-python dist test-dist apidiff bench profile npm-packages
 
 run:
 	go run ./cmd/morula serve $(ARGS)
@@ -39,13 +41,16 @@ fleet:
 web: $(NODE_MODULES)
 	$(NPM) run build
 
+python:
+	CGO_ENABLED=1 go build -buildmode=c-shared -o cmd/python/morula/libmorula.so ./cmd/python/library
+
 npm-packages:
 	$(call with,npm,@$(MAKE) --silent $(NODE_MODULES))
 
 $(NODE_MODULES): net/web/package-lock.json
 	$(NPM) ci --no-audit --no-fund
 
-test: test-go test-cgo test-neon test-no-avx2 test-client test-browser
+test: test-go test-cgo test-neon test-no-avx2 test-client test-browser test-python
 
 test-go:
 	$(GO_TEST) ./...
@@ -68,7 +73,13 @@ test-client: npm-packages
 test-browser: npm-packages
 	$(call with,$(if $(shell command -v npm),$(CHROMIUM),npm),$(NPM) run e2e)
 
-lint: lint-go lint-client
+test-python:
+	$(call with,$(HAS_PYTHON),$(MAKE) --silent python && cd cmd/python && $(PYTHON) -m pytest -q)
+
+lint: lint-go lint-client lint-python
+
+lint-python:
+	$(call with,$(HAS_PYTHON),cd cmd/python && $(PYTHON) -m ruff check && $(PYTHON) -m ruff format --diff && $(PYTHON) -m mypy)
 
 lint-go:
 	@gofmt -l . | awk '{ print "needs gofmt: " $$0 } END { exit NR > 0 }'
