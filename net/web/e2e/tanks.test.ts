@@ -20,6 +20,10 @@ function rivalOnRadar(page: Page) {
   );
 }
 
+function bullets(page: Page): Promise<number> {
+  return ask(page, ({ own }) => Math.floor(own.getFloat32(3 + 4 * 12, true)));
+}
+
 test("two players meet, and one destroys the other and scores", async (t) => {
   const map = { MAP_HW: HALF_MAP, MAP_HH: HALF_MAP, WALL_SHARE: 0, BOTS: 0 };
   const rules = settings({ ...map, BULLET_DAMAGE: 100, SHIELD_TIME: 0, RESPAWN_DELAY: 600_000 });
@@ -38,7 +42,10 @@ test("two players meet, and one destroys the other and scores", async (t) => {
     return met;
   });
   await until("Ann has scored", async () => {
-    await pointAt(ann, goal.x, goal.y);
+    // The pointer stays near the tank, and so off the chat.
+    const { x, y } = await sees(ann, "Ann");
+    const angle = Math.atan2(goal.y - y, goal.x - x);
+    await pointAt(ann, x + 50 * Math.cos(angle), y + 50 * Math.sin(angle));
     await ann.mouse.down();
     await ann.mouse.up();
     return ask(ann, ({ board, player }) => board.player[0] === player && board.score[0] === 1);
@@ -78,6 +85,19 @@ test("on a touch screen the left thumb drives, and the right one aims and fires"
     const { y, extra } = await sees(page, "Ann");
     return (y - start.y) * inward > 100 && ((extra >> 12) & 0xfff) === 0x800;
   });
-  const ammoAt = 3 + 4 * 12;
-  await until("all six bullets are fired", () => ask(page, ({ own }, at) => own.getFloat32(at, true) < 1, ammoAt));
+  await until("all six bullets are fired", async () => (await bullets(page)) === 0);
+});
+
+test("a click fires even over the figures and the scoreboard", async (t) => {
+  const { url } = await serve(t, "--mode", "tanks", ...settings({ BOTS: 0, AMMO_REFILL: 60_000, AMMO_LIMIT: 100 }));
+  const page = await visit(t, browser, url);
+  await play(page, "Ann");
+  for (const plate of [".figures", ".leaderboard"]) {
+    const before = await bullets(page);
+    const { x, y } = await until(`${plate} is shown`, () => page.locator(plate).boundingBox());
+    await until(`a click on ${plate} fires`, async () => {
+      await page.mouse.click(x + 30, y + 30);
+      return (await bullets(page)) < before - 1;
+    });
+  }
 });
