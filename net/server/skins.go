@@ -93,6 +93,8 @@ func (s skins) serve(w http.ResponseWriter, r *http.Request) {
 	// An SVG can hold a script, which must not run if it is opened as a page.
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; sandbox")
 	w.Header().Set("Cache-Control", "max-age=3600")
-	w.Header().Set("Access-Control-Allow-Origin", "*") // OgarX's client fetches them from its own site.
+	// OgarX's client loads them from its own site, which is isolated from others.
+	w.Header().Set("Access-Control-Allow-Origin", "*")
+	w.Header().Set("Cross-Origin-Resource-Policy", "cross-origin")
 	http.ServeContent(w, r, found.file, time.Time{}, bytes.NewReader(found.picture))
 }
