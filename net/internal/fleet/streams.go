@@ -153,7 +153,7 @@ func watch(ctx context.Context, bucket jetstream.KeyValue, take func(jetstream.K
 	// The watcher stops with ctx, but not while it waits to hand over an entry.
 	defer func() {
 		go func() {
-			for range watcher.Updates() { //nolint:revive // Emptying it is the point.
+			for range watcher.Updates() {
 			}
 		}()
 	}()

@@ -82,21 +82,8 @@ const skip = !natsServer && !process.env.CI && "nats-server is not installed";
 
 test("a player goes through a gateway, and to another server when theirs is killed", { skip }, async (t) => {
   const nats = ["--nats", await startNATS(t)];
-  const member = (region: string) =>
-    serve(
-      t,
-      "--mode",
-      "ffa",
-      "--mode",
-      "mega",
-      ...nats,
-      "--data",
-      temporaryFolder(),
-      "--region",
-      region,
-      "--origin",
-      "https://example.com",
-    );
+  const flags = "--mode ffa --mode mega --set BOTS=0 --work-bits 8 --origin https://example.com".split(" ");
+  const member = (region: string) => serve(t, ...flags, ...nats, "--data", temporaryFolder(), "--region", region);
   const [eu] = await Promise.all([member("eu"), member("us")]);
   const { url } = await startServer(t, serverBinary(), "gateway", "--listen", "127.0.0.1:0", ...nats);
   await until(
