@@ -7,6 +7,8 @@ func hasVector() bool { return true }
 
 // setLanes lists, for each 4-bit mask, the bytes of the lanes that are set, lowest first.
 // The kernels use it to pack hits together without a branch.
+//
+//nolint:unused // Only the assembly reads it.
 var setLanes = func() (table [16][4]uint32) {
 	for mask := range table {
 		n := 0

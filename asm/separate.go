@@ -6,8 +6,9 @@ import "math"
 type Turn struct{ Self, From, To int32 }
 
 const (
-	// MaxTurn is the most circles that one turn may cover, and MaxMeetings the most that it may push.
-	MaxTurn     = 4096
+	// MaxTurn is the most circles that one turn may cover.
+	MaxTurn = 4096
+	// MaxMeetings is the most circles that one turn may push.
 	MaxMeetings = 64
 	// TurnSlack is how far past a turn's end Separate may read.
 	TurnSlack = 32
