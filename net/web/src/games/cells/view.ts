@@ -1,5 +1,6 @@
 import {
   type Color,
+  clamp,
   css,
   ease,
   type Figure,
@@ -19,8 +20,9 @@ import { bannerOf } from "./rounds.ts";
 
 /** The server shows a wide view. The camera starts this much closer, and the wheel can draw it back. */
 const CLOSENESS = 1.9;
-/** In a mode with a narrow view it starts no closer than this, so that the reach of a split is on the screen. */
+/** As far as the view allows, it starts far enough back to show a split's reach, and this many of one's own radii. */
 const LEAST_REACH = 1250;
+const LEAST_RADII = 10;
 const CAMERA_LAG_MS = 70;
 /** The walls close in a step with each state, and are drawn gliding. */
 const BORDER_LAG_MS = 80;
@@ -102,7 +104,8 @@ export class CellsView implements View {
     const { camera } = this.stage.painter;
     camera.follow(frame.cameraX, frame.cameraY, dtMs, CAMERA_LAG_MS);
     const filling = Math.max(camera.width / frame.halfWidth, camera.height / frame.halfHeight) / 2;
-    const usual = Math.min(filling * CLOSENESS, Math.max(camera.width, camera.height) / 2 / LEAST_REACH);
+    const reach = Math.max(LEAST_REACH, LEAST_RADII * Math.sqrt(100 * this.own.score));
+    const usual = clamp(Math.max(camera.width, camera.height) / 2 / reach, filling, filling * CLOSENESS);
     camera.zoomTo(Math.min(Math.max(usual * camera.magnification, filling), this.zoomToFit(frame)), dtMs);
     const border = this.own.border ?? 1;
     this.border = Math.max(border, this.border + (border - this.border) * ease(dtMs, BORDER_LAG_MS));
