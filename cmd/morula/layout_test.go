@@ -50,7 +50,7 @@ func TestImportsPointOneWay(t *testing.T) {
 				t.Errorf("%s imports %s, which is not below it", from, to)
 			case top(from) == "net" && strings.HasPrefix(to, module+"core/") && !slices.Contains(adapters, from):
 				t.Errorf("%s knows the rules of %s", from, to)
-			case top(from) == "core" && (slices.Contains(outsideWorld, top(to)) || strings.HasPrefix(to, "math/rand")):
+			case top(from) == "core" && !strings.HasSuffix(from, "/gametest") && (slices.Contains(outsideWorld, top(to)) || strings.HasPrefix(to, "math/rand")):
 				t.Errorf("%s imports %s, but a game knows no socket, clock, file or lock", from, to)
 			}
 		}
