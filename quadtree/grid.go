@@ -10,6 +10,10 @@ import (
 const (
 	perSquare  = 32
 	squareRoom = 3 * perSquare
+	// Circles gather where few are taken away, so there is spare room for all of them to
+	// move to squares that double. Memory that is never used costs only addresses.
+	sparePerCircle = 4
+	leastSpare     = 8192
 )
 
 // Grid holds small circles that come and go but never move. Queries may run side by side.
@@ -18,18 +22,36 @@ type Grid struct {
 	squares []asm.Circles
 	biggest float32
 	count   int
+
+	// The room that no square has yet.
+	spareNumbers []float32
+	spareTags    []int32
 }
 
 // NewGrid returns an empty grid, tuned for about expected circles spread over area.
 func NewGrid(area asm.Box, expected int) *Grid {
 	g := &Grid{lattice: newLattice(area, expected/perSquare, 0)}
 	g.squares = make([]asm.Circles, g.lattice.squares())
-	numbers, tags := make([]float32, 3*squareRoom*len(g.squares)), make([]int32, squareRoom*len(g.squares))
-	column := func(i int) []float32 { return numbers[i*squareRoom:][:0:squareRoom] }
+	g.reserve(squareRoom*len(g.squares) + sparePerCircle*expected + leastSpare)
 	for i := range g.squares {
-		g.squares[i] = asm.Circles{X: column(3 * i), Y: column(3*i + 1), R: column(3*i + 2), Tag: tags[i*squareRoom:][:0:squareRoom]}
+		g.rehouse(&g.squares[i], squareRoom)
 	}
 	return g
+}
+
+func (g *Grid) reserve(room int) {
+	g.spareNumbers, g.spareTags = make([]float32, 3*room), make([]int32, room)
+}
+
+// rehouse moves a square's circles to new room, in which its three numbers lie side by side.
+func (g *Grid) rehouse(s *asm.Circles, room int) {
+	if len(g.spareTags) < room {
+		g.reserve(max(room, sparePerCircle*g.count))
+	}
+	numbers, tags := g.spareNumbers, g.spareTags
+	g.spareNumbers, g.spareTags = numbers[3*room:], tags[room:]
+	column := func(i int, old []float32) []float32 { return append(numbers[i*room:][:0:room], old...) }
+	*s = asm.Circles{X: column(0, s.X), Y: column(1, s.Y), R: column(2, s.R), Tag: append(tags[:0:room], s.Tag...)}
 }
 
 // Len returns the number of circles.
@@ -37,7 +59,11 @@ func (g *Grid) Len() int { return g.count }
 
 // Add puts in a circle.
 func (g *Grid) Add(x, y, r float32, tag int32) {
-	g.squares[g.square(x, y)].Append(x, y, r, tag)
+	s := &g.squares[g.square(x, y)]
+	if s.Len() == cap(s.Tag) {
+		g.rehouse(s, 2*s.Len())
+	}
+	s.Append(x, y, r, tag)
 	g.biggest = max(g.biggest, r)
 	g.count++
 }
@@ -60,6 +86,9 @@ func (g *Grid) CopyFrom(other *Grid) {
 	g.biggest, g.count = other.biggest, other.count
 	for i := range g.squares {
 		s, from := &g.squares[i], &other.squares[i]
+		if from.Len() > cap(s.Tag) {
+			g.rehouse(s, cap(from.Tag))
+		}
 		s.X, s.Y = append(s.X[:0], from.X...), append(s.Y[:0], from.Y...)
 		s.R, s.Tag = append(s.R[:0], from.R...), append(s.Tag[:0], from.Tag...)
 	}

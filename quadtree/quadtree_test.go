@@ -146,3 +146,16 @@ func TestNothingAllocatesAfterWarmingUp(t *testing.T) {
 		t.Errorf("%v allocations", allocations)
 	}
 }
+
+func TestCirclesThatGatherInAGridDoNotAllocate(t *testing.T) {
+	const count = 5000
+	grids, corner := []*Grid{NewGrid(area(), count), NewGrid(area(), count)}, area()
+	if allocations := testing.AllocsPerRun(1, func() { // The first run is not counted.
+		for tag := range int32(count) {
+			grids[0].Add(corner.MinX, corner.MinY, 1, tag)
+		}
+		grids = grids[1:]
+	}); allocations != 0 {
+		t.Errorf("%v allocations", allocations)
+	}
+}
