@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import os
 from ctypes import c_char_p, c_size_t, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
@@ -20,9 +21,19 @@ _FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
 }
 
 
-@functools.cache
 def load() -> ctypes.CDLL:
-    """Loads it on first use, since Go's threads do not survive a fork."""
+    """Loads it on first use. Go's threads do not survive a fork, so a call from a child would hang or crash."""
+    library, process = _load_once()
+    if process != os.getpid():
+        raise RuntimeError(
+            "this process was forked from one that had made an environment: "
+            'start it with the "spawn" method, or use the threads of CellsVectorEnv'
+        )
+    return library
+
+
+@functools.cache
+def _load_once() -> tuple[ctypes.CDLL, int]:
     path = Path(__file__).with_name("libmorula.so")
     if not path.exists():
         raise FileNotFoundError(f"{path} is missing: run `make python` in the checkout, and install again")
@@ -30,4 +41,4 @@ def load() -> ctypes.CDLL:
     for name, (result, arguments) in _FUNCTIONS.items():
         function = getattr(library, name)
         function.restype, function.argtypes = result, arguments
-    return library
+    return library, os.getpid()

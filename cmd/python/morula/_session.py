@@ -102,6 +102,7 @@ class Session:
     def _open(self) -> int:
         if not self._handle:
             raise RuntimeError("the environment is closed")
+        _library.load()  # It refuses a forked process.
         return self._handle
 
     def _world(self, world: int) -> int:
@@ -110,6 +111,8 @@ class Session:
         return int(world)
 
     def _own(self, snapshot: Snapshot) -> int:
+        if not isinstance(snapshot, Snapshot):
+            raise TypeError(f"{snapshot!r} is not a snapshot")
         if snapshot._session is not self:
             raise ValueError("the snapshot is of another environment")
         return snapshot._handle

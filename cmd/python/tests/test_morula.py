@@ -1,4 +1,5 @@
 import copy
+import multiprocessing
 import re
 import subprocess
 from pathlib import Path
@@ -69,11 +70,29 @@ def test_misuse_raises_and_names_its_cause():
         "shape": lambda: env.step(np.zeros((1, 4))),
         "no world 2": lambda: env.save(2),
         "another environment": lambda: env.restore(0, snapshot),
+        "not a snapshot": lambda: env.restore(0, None),
         "cannot be copied": lambda: copy.copy(snapshot),
         "closed": lambda: other.step(np.zeros((1, 4))),
     }.items():
         with pytest.raises(Exception, match=cause):
             misuse()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_process_is_refused_and_does_not_hang():
+    env = morula.CellsEnv()
+
+    def child():
+        for misuse in (env.reset, env.save, morula.CellsEnv):
+            with pytest.raises(RuntimeError, match="spawn"):
+                misuse()
+        env.close()
+
+    process = multiprocessing.get_context("fork").Process(target=child, daemon=True)
+    process.start()
+    process.join(60)
+    assert process.exitcode == 0
+    assert env.reset()[0].any()
 
 
 @pytest.fixture
