@@ -36,7 +36,7 @@ func TestResolveLaysChangesOverTheModeOverTheDefaults(t *testing.T) {
 		want    raceSettings
 	}{
 		{"", nil, raceSettings{1, 0.5, false, "cup", 0}},
-		{"WET", Values{" laps": "1e1", "Grip": 0, "TITLE": "éééé"}, raceSettings{10, 0, true, "éééé", 0}},
+		{"WET", Values{" laps": "1e1", "Grip": 0, "TITLE": "éééé"}, raceSettings{10, 0, true, "éééé", 0}}, //nolint:gocritic // The space is under test.
 		{"wet", Values{"RAIN": 0.0}, raceSettings{3, 0.25, false, "cup", 0}},
 		{"sprint", Values{"RAIN": " True"}, raceSettings{1, 0.5, true, "cup", 0}},
 	} {

@@ -213,7 +213,7 @@ func TestAnAgentPlaysInALiveRoom(t *testing.T) {
 		}
 	}
 	stop()
-	for live.Step(action, result) == nil { //nolint:revive // The server's going must end it.
+	for live.Step(action, result) == nil { // The server's going must end it.
 	}
 }
 

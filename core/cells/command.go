@@ -92,6 +92,9 @@ func (g *Game) Tune(values core.Values) bool {
 		return false
 	}
 	g.adopt(next)
+	if next.PelletCount > g.pellets.expected {
+		g.regridPellets(next.PelletCount)
+	}
 	if next.LastStanding != old.LastStanding {
 		g.enterPhase(0)
 	}

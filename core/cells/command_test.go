@@ -66,3 +66,12 @@ func TestSettingsChangeInARunningWorld(t *testing.T) {
 		t.Errorf("the standings are %v, with %d pellets", w.Standings(nil), len(w.all(KindPellet)))
 	}
 }
+
+func TestMorePelletsGetAGridThatFitsThem(t *testing.T) {
+	w := newTable(t, core.Values{"PELLET_COUNT": 10})
+	w.tick(1)
+	w.world.Tune(resolve(t, core.Values{"PELLET_COUNT": 20000}))
+	if found := w.Look(nil, w.area, 1<<KindPellet); len(found) != 10 || w.pellets.expected != 20000 {
+		t.Errorf("a grid for %d pellets holds %d", w.pellets.expected, len(found))
+	}
+}

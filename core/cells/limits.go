@@ -22,6 +22,8 @@ const (
 	maxScore = 1e10
 	// maxDecay is the most of its radius that a cell loses in a step.
 	maxDecay = 0.5
+	// Decay stops at this radius whatever the settings, or a mass would reach 0.
+	leastDecaying = 1
 
 	// A pile of n cells has n² contacts. So a turn pushes at most asm.MaxMeetings
 	// cells, and fewer in a step with so many turns that pushBudget would not

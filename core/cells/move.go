@@ -77,7 +77,7 @@ func (g *Game) movePlayer(p *player) {
 	p.turn = turn{}
 	rules := g.motion
 	haste := max(1, (p.score-massOf(g.DecayAbove))*decayPerScore*g.DynamicDecay)
-	rules.Decay, rules.DecayAbove = min(haste*g.StaticDecay*rules.Dt*decayPerMs, maxDecay), g.DecayAbove
+	rules.Decay, rules.DecayAbove = min(haste*g.StaticDecay*rules.Dt*decayPerMs, maxDecay), max(g.DecayAbove, leastDecaying)
 	g.tick(&p.Block, &rules)
 	if p.lock.on {
 		g.unlockAtWall(p)

@@ -27,6 +27,16 @@ func newPellets(area asm.Box, count int) pellets {
 	return pellets{grid: quadtree.NewGrid(area, count), bySlot: make([]pellet, 0, pool.MaxSlots), expected: count}
 }
 
+// regridPellets moves the pellets to a grid for another count. In one made for few, every query would scan them all.
+func (g *Game) regridPellets(count int) {
+	g.pellets.grid, g.pellets.expected = quadtree.NewGrid(g.area, count), count
+	for slot, p := range g.pellets.bySlot {
+		if p.id != 0 {
+			g.pellets.grid.Add(p.x, p.y, p.r, int32(slot))
+		}
+	}
+}
+
 func (g *Game) addPellet(x, y, r float32) *pellet {
 	id := g.ids.Take()
 	for len(g.pellets.bySlot) <= int(id.Slot()) {

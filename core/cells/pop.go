@@ -36,7 +36,8 @@ func (g *Game) popPlayers() {
 
 // shatter breaks up to room pieces off a cell.
 func (g *Game) shatter(p *player, place int, mass float32, room int) {
-	least, left := massOf(g.MinSplitSize), mass
+	least := massOf(g.MinSplitSize)
+	var left float32
 	breakOff := func(count int, piece float32) {
 		for range count {
 			g.scatter(p, place, radiusOf(piece))

@@ -98,7 +98,8 @@ func (g *Game) View(id core.PlayerID, view *core.View) {
 	s := g.seats[id]
 	shown, p := g.watching(s), &s.players[s.active]
 	view.Box = shown.view
-	le, own, flags := binary.LittleEndian, append(view.Own, 0), byte(0)
+	le, own, flags := binary.LittleEndian, view.Own, byte(0)
+	own = append(own, 0)
 	if shown.alive {
 		own = le.AppendUint32(own, whole(float64(shown.score())))
 		own = le.AppendUint16(own, uint16(min(shown.players[shown.active].Len(), math.MaxUint16)))
