@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -98,6 +99,32 @@ func TestPeerThatNeverReadsIsCutOff(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+func TestPingsThatNobodyReadsFillNoMemoryAndTheLastIsAnswered(t *testing.T) {
+	const pings = 1000
+	near, far := net.Pipe() // It holds nothing, so every pong waits.
+	defer func() { _ = far.Close() }()
+	must(t, far.SetDeadline(time.Now().Add(patience)))
+	c := NewServer(near, Config{})
+	var sent []byte
+	for i := range pings {
+		sent = append(sent, clientFrame(gobwas.OpPing, true, strconv.Itoa(i))...)
+	}
+	go func() { _, _ = far.Write(append(sent, clientFrame(gobwas.OpBinary, true, "end")...)) }()
+	_, err := c.Read()
+	must(t, err)
+	for pongs := 1; ; pongs++ {
+		op, payload := readFrame(t, far)
+		if op != gobwas.OpPong || pongs > 2*(maxWaitingPongs+1) {
+			t.Fatalf("frame %d has the opcode %v and %q", pongs, op, payload)
+		}
+		if string(payload) == strconv.Itoa(pings-1) {
+			break
+		}
+	}
+	c.Abort()
+	<-c.Done()
 }
 
 func TestCloseFromTheHandlerFollowsEarlierMessages(t *testing.T) {

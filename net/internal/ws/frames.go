@@ -108,7 +108,7 @@ func (c *Conn) act(f frame) {
 	case gobwas.OpText, gobwas.OpBinary:
 		c.hand(Message{Text: f.op == gobwas.OpText, Data: f.payload})
 	case gobwas.OpPing:
-		_ = c.sendFrame(gobwas.OpPong, f.payload) // Receive reports the end
+		c.answerPing(f.payload)
 	case gobwas.OpClose:
 		closed := parseClose(f.payload)
 		if !closed.Remote {

@@ -51,6 +51,8 @@ const (
 	keptFrameBytes = 1 << 10
 	// slowWrite tells a blocked write from one that its goroutine has yet to make.
 	slowWrite = 20 * time.Millisecond
+	// maxWaitingPongs may be in a backlog. Of later pings only the last is answered, as the RFC allows.
+	maxWaitingPongs = 32
 )
 
 // outbox is the sending side of a connection.
@@ -60,10 +62,20 @@ type outbox struct {
 	draining bool
 	since    time.Time // when draining began
 	drain    func()    // Conn.drain, bound once so that starting it allocates nothing
+	pongs    int       // in the backlog
+	lastPing []byte    // still to be answered, if pongOwed
+	pongOwed bool
 }
 
 // Send sends one message without waiting. It fails once the connection is ending.
-func (c *Conn) Send(m Message) error { return c.sendFrame(m.opCode(), m.Data) }
+func (c *Conn) Send(m Message) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.cause == nil {
+		c.writeFrame(m.opCode(), m.Data)
+	}
+	return c.cause
+}
 
 // SendBatch sends a server's batch in one write, without waiting, and leaves the batch as it is.
 func (c *Conn) SendBatch(b *Batch) error {
@@ -83,13 +95,19 @@ func (c *Conn) Congested() bool {
 	return c.out.draining && (c.direct != nil || time.Since(c.out.since) >= slowWrite)
 }
 
-func (c *Conn) sendFrame(op gobwas.OpCode, payload []byte) error {
+// answerPing keeps a peer that pings, and never reads, from growing the backlog.
+func (c *Conn) answerPing(payload []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.cause == nil {
-		c.writeFrame(op, payload)
+	switch out := &c.out; {
+	case c.cause != nil:
+	case out.pongs == maxWaitingPongs:
+		out.lastPing, out.pongOwed = append(out.lastPing[:0], payload...), true
+	default:
+		if c.writeFrame(gobwas.OpPong, payload); out.backlog != nil {
+			out.pongs++
+		}
 	}
-	return c.cause
 }
 
 // writeFrame needs c.mu.
@@ -135,8 +153,13 @@ func (c *Conn) drain() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for c.out.backlog != nil {
+		if c.out.pongOwed && c.cause == nil {
+			c.out.single.Reset()
+			c.out.single.addFrame(gobwas.OpPong, c.out.lastPing, c.side.ClientSide())
+			c.out.backlog.B = append(c.out.backlog.B, c.out.single.frames.B...)
+		}
 		backlog := c.out.backlog
-		c.out.backlog = nil
+		c.out.backlog, c.out.pongs, c.out.pongOwed = nil, 0, false
 		c.mu.Unlock()
 		_, err := c.conn.Write(backlog.B)
 		bytebufferpool.Put(backlog)
