@@ -27,6 +27,8 @@ type OgarConfig struct {
 const (
 	endpointPattern   = `^[\pL\pN_.~/-]{0,100}$`
 	restartsPerMinute = 6
+	// maxHostBytes is the longest name that DNS has, with a port.
+	maxHostBytes = 253 + len(":65535")
 )
 
 // peers is what the server needs for the clients and tools of the Ogar family of servers.
@@ -82,8 +84,12 @@ func (p *peers) dialOf(r *http.Request) dial {
 	if r.TLS != nil || strings.HasPrefix(r.Header.Get("Origin"), "https:") { // A proxy may have ended the TLS.
 		scheme = "https"
 	}
+	skinsURL := "/skins/"
+	if len(r.Host) <= maxHostBytes { // A room writes it out once for each player who has a skin.
+		skinsURL = scheme + "://" + r.Host + skinsURL
+	}
 	uid := r.URL.RawQuery[strings.LastIndexByte(r.URL.RawQuery, '?')+1:] // OgarX's client appends "?UID" to whatever it dials.
-	return dial{room: p.roomAt(portOf(r), strings.Trim(r.URL.Path, "/")), token: ogarx.Token(uid), skinsURL: scheme + "://" + r.Host + "/skins/"}
+	return dial{room: p.roomAt(portOf(r), strings.Trim(r.URL.Path, "/")), token: ogarx.Token(uid), skinsURL: skinsURL}
 }
 
 // roomAt falls back on the path alone, since a proxy or --listen may have changed the port.
