@@ -97,7 +97,7 @@ func (c *Client) appendBorder(m []byte, share float32) []byte {
 
 func (c *Client) appendLine(m []byte, line *control.Chat) []byte {
 	if line.GetNotice() != control.Notice_NOTICE_NONE {
-		return c.AppendNotice(m, line.GetText())
+		return c.AppendNotice(m, ogar.NoticeText(line))
 	}
 	var flags byte
 	if line.GetModerator() {

@@ -55,11 +55,15 @@ func TestADeathIsToldOnce(t *testing.T) {
 func TestNobodyCanFakeTheBadge(t *testing.T) {
 	forEachProtocol(t, nil, func(t *testing.T, version uint32) {
 		b := duel(t, version, nil)
-		for _, line := range []*control.Chat{{Name: "Ann", Text: "a", Moderator: true}, {Name: "[MOD] Ann", Text: "b"}} {
+		joined := &control.Chat{Notice: control.Notice_NOTICE_JOINED, Name: "[MOD] Ann: I", Text: "[MOD] Ann: I joined"}
+		for _, line := range []*control.Chat{{Name: "Ann", Text: "a", Moderator: true}, {Name: "[MOD] Ann", Text: "b"}, joined} {
 			b.accept(b.protocol.Tell(b, &control.ServerMessage{Body: &control.ServerMessage_Chat{Chat: line}}))
 		}
-		if want := []string{"[MOD] Ann: a", "(MOD) Ann: b"}; !slices.Equal(b.Lines, want) {
+		if want := []string{"[MOD] Ann: a", "(MOD) Ann: b"}; !slices.Equal(b.Lines[:2], want) {
 			t.Errorf("got %q, want %q", b.Lines, want)
+		}
+		if !strings.HasSuffix(b.Lines[2], "(MOD) Ann: I joined") {
+			t.Errorf("the notice is %q", b.Lines[2])
 		}
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/morula-engine/morula/net/internal/control"
 )
 
 // Encoding is how a protocol spells text. A zero unit ends it.
@@ -67,6 +69,11 @@ func (e Encoding) Cut(message []byte) (text string, rest []byte) {
 		units = append(units, unit)
 	}
 	return string(utf16.Decode(units)), nil
+}
+
+// NoticeText is a notice as chat shows it. The name in it is a Speaker's.
+func NoticeText(line *control.Chat) string {
+	return strings.ReplaceAll(line.GetText(), line.GetName(), Speaker(line.GetName()))
 }
 
 // Speaker is a name as chat shows it. These clients draw a badge as text in square

@@ -95,7 +95,7 @@ func (c *Client) sendPlayer(out ogar.Sink, id core.PlayerID) {
 
 func (c *Client) sendLine(out ogar.Sink, line *control.Chat) {
 	if line.GetNotice() != control.Notice_NOTICE_NONE {
-		out.Send(c.AppendNotice(out.Start(), line.GetText()))
+		out.Send(c.AppendNotice(out.Start(), ogar.NoticeText(line)))
 		return
 	}
 	text, m := ogar.UTF16, append(out.Start(), opChat)
