@@ -4,6 +4,8 @@ package records
 const (
 	// maxQueued results may wait for the disk. Past that they fail, rather than hold up a tick.
 	maxQueued = 8192
+	// maxMemoryBytes bounds a store that has no folder, to which every new guest adds a line.
+	maxMemoryBytes = 256 << 20
 	// maxBatch results share a transaction.
 	maxBatch = 512
 	// maxJournal results are kept outside a fleet, beside the totals that they went into.

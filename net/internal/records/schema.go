@@ -27,7 +27,8 @@ func (s *Store) connect() error {
 	steps, _ := fs.Glob(migrations, "migrations/*.sql") // The pattern is sound.
 	var err error
 	if s.path == "" {
-		s.writer, err = openDB(":memory:", 1)
+		const pageBytes = 4096
+		s.writer, err = openDB(fmt.Sprintf("file::memory:?_pragma=page_size(%d)&_pragma=max_page_count(%d)", pageBytes, maxMemoryBytes/pageBytes), 1)
 		s.reader = s.writer
 	} else {
 		err = s.connectFile(len(steps))

@@ -128,8 +128,11 @@ func (s *Store) transact(db *sql.DB, work func(*sql.Tx) error) error {
 }
 
 func (s *Store) named(err error) error {
-	if err == nil || s.path == "" {
-		return err
+	switch {
+	case err == nil:
+		return nil
+	case s.path == "":
+		return fmt.Errorf("the leaderboards, which have no folder and so %d MiB of memory: %w", maxMemoryBytes>>20, err)
 	}
 	return fmt.Errorf("%s: %w", s.path, err)
 }

@@ -156,6 +156,27 @@ func TestAFullDiskFailsSavesUntilThereIsSpace(t *testing.T) {
 	wantLines(t, s, Query{}, fmt.Sprint("ANN:2:0/", saved))
 }
 
+func TestAStoreWithNoFolderHasALimitOnItsMemory(t *testing.T) {
+	s := open(t, "")
+	var most int
+	check(t, s.writer.QueryRow(`SELECT page_size * max_page_count FROM pragma_page_size, pragma_max_page_count`).Scan(&most))
+	if most != maxMemoryBytes {
+		t.Errorf("it may grow to %d bytes", most)
+	}
+	_, err := s.writer.Exec(`PRAGMA max_page_count = 1`)
+	check(t, err)
+	saved := 0
+	for ; saved < 1000 && err == nil; saved++ {
+		err = save(s, life(fmt.Sprint("guest", saved), 1, time.Now()))
+	}
+	if err == nil || !strings.Contains(err.Error(), "256 MiB of memory") {
+		t.Fatalf("the error is %v", err)
+	}
+	if board, err := s.Leaderboard(Query{}); err != nil || len(board.Scores) != min(saved-1, shownScores) {
+		t.Errorf("after %d were saved, the board is %v, %v", saved-1, board, err)
+	}
+}
+
 func TestSavingNeverWaitsForTheDisk(t *testing.T) {
 	s := open(t, "")
 	stall, err := s.writer.Begin()
