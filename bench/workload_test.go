@@ -52,7 +52,7 @@ func TestEveryBackEndAndThreadCountGivesOneWorld(t *testing.T) {
 	usual := asm.Active()
 	t.Cleanup(func() { _ = asm.Use(usual) })
 	for name, want := range map[string]uint64{
-		"classic": 0x5e6186f416ea1004, "mega": 0xf7f99569e13e0c77, "omega": 0x727c0b61ded5fe47, "selffeed": 0x8a2f6ee395a48f41,
+		"classic": 0x5e6186f416ea1004, "mega": 0x7952d03f0ffd454b, "omega": 0x727c0b61ded5fe47, "selffeed": 0x8a2f6ee395a48f41,
 	} {
 		for threads, kernels := range []string{1: "go", 2: usual, 3: "cgo"} {
 			if threads == 0 || asm.Use(kernels) != nil { // Only a tagged build has cgo.

@@ -54,8 +54,23 @@ func (g *Game) volley(p *player) {
 		if g.FeedSpread > 0 {
 			sin, cos := core.SinCos(p.seat.random.Between(-g.FeedSpread, g.FeedSpread))
 			dirX, dirY = core.Dot(dirX, dirY, cos, -sin), core.Dot(dirX, dirY, sin, cos)
+		} else {
+			dirX, dirY = lean(dirX, dirY)
 		}
 		c.DirX[e], c.DirY[e], c.Boost[e], c.Tag[e] = dirX, dirY, scale*g.FeedBoost, uint32(p.seat.id)
 		slots--
 	}
+}
+
+// lean gives a direction along an axis the rounding error that it has in OgarX, which takes it
+// through an angle from +y. Pushes widen that, so a stream fans out and does not back up in one line.
+func lean(dirX, dirY float32) (x, y float32) {
+	const cosOfRightAngle = 6.123234e-17
+	switch {
+	case dirY == 0:
+		return dirX, cosOfRightAngle
+	case dirX == 0 && dirY < 0:
+		return 2 * cosOfRightAngle, dirY
+	}
+	return dirX, dirY
 }

@@ -180,3 +180,14 @@ func TestAMonthOfUptimeStopsNoClock(t *testing.T) {
 	w.world.Input(id, core.Input{})
 	w.until(400, "the halves merged", func() bool { return len(w.all(KindPlayer)) == 1 })
 }
+
+// OgarX leaves all 160 volleys of these streams on the map.
+func TestAStraightStreamOfFeedFansOut(t *testing.T) {
+	for _, aim := range [][2]float32{{9000, 0}, {-9000, 0}, {0, -9000}, {9000, 4000}} {
+		w := newTable(t, core.Values{"TIME_SCALE": 1.2, "EJECT_DELAY": 50, "EJECT_DISPERSION": 0, "EJECT_LOSS": 38.2})
+		w.world.Input(w.seat(0, 0, 900), core.Input{X: aim[0], Y: aim[1], Held: HeldFeed})
+		if w.tick(80); len(w.all(KindEjected)) != 160 {
+			t.Errorf("aiming at %v left %d ejected cells", aim, len(w.all(KindEjected)))
+		}
+	}
+}
