@@ -104,7 +104,7 @@ func (g *Gateway) Serve(ctx context.Context, public, metrics net.Listener) error
 func (g *Gateway) routes(ctx context.Context) http.Handler {
 	routes := clientRoutes(g.games, g.skins)
 	routes.HandleFunc("GET /api/rooms", g.listRooms)
-	routes.Handle("GET /api/leaderboard", leaderboardRoute(g.records, g.log))
+	routes.Handle("GET /api/leaderboard", leaderboardRoute(g.records, g.proxies, g.log))
 	routes.HandleFunc("GET /ws", func(w http.ResponseWriter, r *http.Request) { g.receiveHello(ctx, w, r) })
 	addHealth(routes, func() string {
 		if g.fleet.Servers() == 0 {

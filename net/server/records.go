@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"slices"
 	"time"
 
@@ -92,13 +93,15 @@ func (s *Server) report(o room.Outcome) {
 }
 
 // Reading is cheap, but not so cheap that a flood of it should compete with ticks.
-const leaderboardsPerSecond, leaderboardBurst = 100, 200
+// Once half of the burst is spent each address has only its share, so that one cannot take it all.
+const leaderboardsPerSecond, leaderboardBurst, leaderboardSharePerMinute = 100, 200, 60
 
 // leaderboardRoute keeps the cause of a failure, which names a file, from the public.
-func leaderboardRoute(store *records.Store, log *slog.Logger) http.HandlerFunc {
+func leaderboardRoute(store *records.Store, proxies guard.Proxies, log *slog.Logger) http.HandlerFunc {
 	seldom, reads := rate.Sometimes{Interval: time.Minute}, rate.NewLimiter(leaderboardsPerSecond, leaderboardBurst)
+	shares := guard.NewRate[netip.Prefix](leaderboardSharePerMinute)
 	return func(w http.ResponseWriter, r *http.Request) {
-		if !reads.Allow() {
+		if reads.Tokens() <= leaderboardBurst/2 && !shares.Allow(guard.Network(proxies.Client(r))) || !reads.Allow() {
 			w.Header().Set("Retry-After", "1")
 			http.Error(w, "the leaderboards are asked for too often", http.StatusTooManyRequests)
 			return

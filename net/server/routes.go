@@ -14,7 +14,7 @@ import (
 func (s *Server) publicRoutes(ctx context.Context) http.Handler {
 	routes := clientRoutes(s.games, s.skins)
 	routes.HandleFunc("GET /api/rooms", func(w http.ResponseWriter, _ *http.Request) { writeDirectory(w, s.hub.Directory()) })
-	routes.Handle("GET /api/leaderboard", leaderboardRoute(s.records, s.log))
+	routes.Handle("GET /api/leaderboard", leaderboardRoute(s.records, s.proxies, s.log))
 	routes.HandleFunc("GET /ws", func(w http.ResponseWriter, r *http.Request) { s.startSession(ctx, w, r) })
 	addHealth(routes, s.notReady)
 	s.addPeerRoutes(ctx, routes)
