@@ -25,6 +25,22 @@ func TestWhoeverLeavesAMatchKeepsTheirScoreAndTheRestAreCountedOnce(t *testing.T
 	})
 }
 
+func TestAMatchThatIsCutShortCountsEachScoreOnceWithNoWin(t *testing.T) {
+	withRig(t, duel(core.Match{MinPlayers: 2}, 3), func(t *testing.T, g *rig) {
+		ann, bob := g.join("Ann", toRoom("ring")), g.join("Bob", toRoom("ring"))
+		ann.ready(true)
+		bob.ready(true)
+		ann.send(core.Input{Action: testgame.ActionScore, Arg: 3})
+		pass(100 * time.Millisecond)
+		_, err := g.Restart(t.Context(), "ring")
+		equal(t, "the restart's error", err, nil)
+		ann.leave()
+		equal(t, "outcomes", len(g.outcomes), 1)
+		equal(t, "the score", g.outcomes[0].Results[0].GetScore(), 3)
+		equal(t, "it is a match", g.outcomes[0].Match, false)
+	})
+}
+
 func TestALifeIsNotCountedAgainWhenItsDeadPlayerLeaves(t *testing.T) {
 	withRig(t, dots(nil), func(t *testing.T, g *rig) {
 		ann := g.join("Ann", toQuickMatch("dots"))

@@ -84,7 +84,7 @@ func (r *Room) seatInWorld(m *member) bool {
 // stopPlay lets go of a sound world, if there is one.
 func (r *Room) stopPlay() {
 	if r.play != nil {
-		if r.lobby == nil {
+		if r.lobby == nil || r.lobby.phase == inGame { // A match that reached its end has a report of its own.
 			r.reportLeavers(r.members...)
 		}
 		r.finishRecord()
