@@ -94,7 +94,7 @@ func TestAMatchKeepsSettingsThatItCannotTake(t *testing.T) {
 
 func TestAModeratorLogsInWearsABadgeAndKeepsOrder(t *testing.T) {
 	withDesk(t, func(t *testing.T, d desk) {
-		d.join("Elsewhere", "ring", "198.51.100.9")
+		d.join("Elsewhere", "ring", "198.51.100.9").say("/login " + password)
 		d.join("Classmate", "field", "192.0.2.1")
 		mod, troll := d.join("Ann", "field", "192.0.2.1"), d.join("Troll", "field", "2001:db8::1")
 		mod.news()
@@ -124,6 +124,13 @@ func TestAModeratorLogsInWearsABadgeAndKeepsOrder(t *testing.T) {
 				t.Errorf("%s: got %q", command, news)
 			}
 		}
+		troll.seat.End(control.Reason_REASON_LEFT)
+		neighbour := d.join("Neighbour", "field", "198.51.100.9")
+		mod.news()
+		mod.say("/ban Neighbour")
+		mod.expect(`"Neighbour" (6) has the address of a moderator: kick or mute them instead`)
+		neighbour.seat.End(control.Reason_REASON_LEFT)
+		troll = d.join("Troll", "field", "2001:db8::2")
 		mod.say("/ban Troll 1d rude")
 		troll.expect("banned: you are banned until 2000-01-02 00:01 UTC: rude")
 		d.expect("bans", `2001:db8::/64 until 2000-01-02 00:01 UTC Mod "rude"`)

@@ -133,6 +133,10 @@ func (c *call) toBan(target string) (_ netip.Prefix, name string, _ error) {
 	case prefix.Contains(c.seat.Caller().Address):
 		return prefix, "", fmt.Errorf("%s has your own address: kick or mute them instead", called(who))
 	}
+	everyone, _ := c.Hub.People(c.ctx, "") // A room that does not answer must not stop a ban.
+	if slices.ContainsFunc(everyone, func(p room.Person) bool { return p.Moderator && prefix.Contains(p.Address) }) {
+		return prefix, "", fmt.Errorf("%s has the address of a moderator: kick or mute them instead", called(who))
+	}
 	return prefix, called(who), nil
 }
 

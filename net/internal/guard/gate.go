@@ -100,12 +100,12 @@ func (g *Gate) AllowJoin(address netip.Addr) *control.Problem {
 	return control.Problemf(control.Reason_REASON_JOINS_TOO_FAST, "your address joins too often: wait a moment")
 }
 
-// TakePlayer counts a player against their address. One who resumes a seat may go over the
-// limit as far as the sockets do, since their dead connection may still be counted.
+// TakePlayer counts a player against their address. Those who resume a seat
+// may double the limit, since the dead connection of each may still be counted.
 func (g *Gate) TakePlayer(address netip.Addr, resumes bool) (release func(), _ *control.Problem) {
 	most := g.limits.Players
 	if resumes {
-		most *= socketsPerPlayer
+		most *= 2
 	}
 	release, ok := g.take(&g.players, address, most)
 	if !ok {

@@ -83,6 +83,9 @@ func TestAnAddressHasItsLimitsAndItsRecordsExpire(t *testing.T) {
 		if problem != nil {
 			t.Fatalf("a resume beside its dead connection: %v", problem)
 		}
+		if _, problem := gate.TakePlayer(ann, true); problem.GetReason() != control.Reason_REASON_CROWDED {
+			t.Errorf("a resume beyond twice the limit: %v", problem)
+		}
 		release()
 		release()
 		releaseResumed()
