@@ -81,6 +81,7 @@ func TestBadHardeningFlagsNameTheirCause(t *testing.T) {
 		"both a certificate file and a key": {"--tls-cert", "cert.pem"},
 		"is not like https://":              {"--origin", "example.com"},
 		"not an address or a range":         {"--proxy", "nginx"},
+		"--drain is -5s":                    {"--drain=-5s"},
 		"from 0 to 24":                      {"--work-bits", "40"},
 		"at least 32 bytes":                 {"--pass-key", file(t, "key", "")},
 		"at least 12 characters":            {"--moderators", file(t, "mods", "# Staff\nAnn short")},

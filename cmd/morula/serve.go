@@ -54,6 +54,9 @@ func (n threads) Validate() error {
 }
 
 func (c *serveCommand) Run(log *slog.Logger) error {
+	if c.Drain != nil && *c.Drain < 0 {
+		return inputError{fmt.Errorf("--drain is %v: it cannot be negative", *c.Drain)}
+	}
 	loaded, err := c.Rooms.load(c.Config)
 	if err != nil {
 		return err

@@ -28,6 +28,7 @@ func TestDialNamesWhatIsWrong(t *testing.T) {
 	}{
 		"is not an address such as": {"localhost:8080", client.Options{}},
 		"more than one of":          {s.address, client.Options{Room: "field", WaitingRoom: true}},
+		"invalid UTF-8":             {s.address, client.Options{Name: "Zo\xeb"}},
 		"no_such_room":              {s.address, client.Options{Room: "meadow"}},
 		"bad_token":                 {s.address, client.Options{Resume: "field#nothing"}},
 	} {

@@ -141,6 +141,9 @@ func (o Options) hello() (*control.Hello, error) {
 	if destinations > 1 {
 		return nil, errors.New("the options name more than one of Room, QuickMatch, Create, WaitingRoom and Resume")
 	}
+	if _, err := control.Binary.Marshal(hello); err != nil {
+		return nil, fmt.Errorf("the options cannot be sent: %w", err)
+	}
 	return hello, nil
 }
 

@@ -65,9 +65,10 @@ func (h *Hub) Join(hello *control.Hello, link Link, caller Caller) (*Seat, *cont
 	case *control.Hello_QuickMatch:
 		return h.place(func(r *Room) bool { return r.plan.Game.Name == to.QuickMatch }, who)
 	}
-	r := h.named(cmp.Or(hello.GetRoom(), h.plans[0].Name))
+	name := cmp.Or(hello.GetRoom(), h.plans[0].Name)
+	r := h.named(name)
 	if r == nil {
-		return nil, noSuchRoom(hello.GetRoom())
+		return nil, noSuchRoom(name)
 	}
 	if r.owned || r == h.waiting {
 		return r.enter(who)

@@ -34,6 +34,8 @@ func TestAPanicRestartsOneRoomWithBackOffUntilItIsClosed(t *testing.T) {
 		pass(time.Second)
 		equal(t, "goodbye", ann.seen().goodbye.GetReason(), control.Reason_REASON_ROOM_FAILED)
 		equal(t, "failures", g.metric("morula_room_failures_total"), 1)
+		_, problem := g.Join(&control.Hello{Version: control.Version}, nil, Caller{})
+		equal(t, "the refusal of one who names no room", problem.GetText(), `there is no room "field"`)
 		equal(t, "rooms", len(g.Directory().GetRooms()), 1)
 		equal(t, "the other room's states", bob.seen().states, int(time.Since(began)/(10*time.Millisecond)))
 	})
