@@ -54,10 +54,10 @@ func (r race) run(t *testing.T) (travelMs, elapsedMs float64, refused int) {
 
 // eachNetwork tries three round trips and three seeds. Jitter is that of the way to the server.
 func eachNetwork(t *testing.T, jitter time.Duration, test func(*testing.T, lag.Profile)) {
-	for _, delayMs := range []time.Duration{0, 150, 400} {
+	for _, delay := range []time.Duration{0, 150 * time.Millisecond, 400 * time.Millisecond} {
 		for seed := range uint64(3) {
-			t.Run(fmt.Sprintf("%d ms, seed %d", delayMs, seed), func(t *testing.T) {
-				test(t, lag.Profile{Delay: delayMs * time.Millisecond, Jitter: 2 * jitter, Seed: seed})
+			t.Run(fmt.Sprintf("%v, seed %d", delay, seed), func(t *testing.T) {
+				test(t, lag.Profile{Delay: delay, Jitter: 2 * jitter, Seed: seed})
 			})
 		}
 	}

@@ -34,7 +34,8 @@ func (e *Encoder) markVisible(s *movingSet, box asm.Box) (visible int) {
 		e.unsent[i] = 1
 		visible++
 	}
-	e.near = append(near, uint16(whole))
+	near = append(near, uint16(whole))
+	e.near = near
 	return visible
 }
 

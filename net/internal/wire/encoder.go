@@ -73,8 +73,9 @@ func (b *Baseline) Reset() { *b = Baseline{moving: b.moving[:0]} }
 
 // CopyFrom makes b know what other does, reusing b's memory.
 func (b *Baseline) CopyFrom(other *Baseline) {
-	moving := append(b.moving[:0], other.moving...)
+	moving := b.moving[:0]
 	*b = *other
+	moving = append(moving, other.moving...)
 	b.moving, b.isCopy = moving, true
 }
 
