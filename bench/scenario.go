@@ -10,7 +10,7 @@ import (
 	"github.com/morula-engine/morula/pool"
 )
 
-// scenario is a small scripted cell game. docs/cells.md describes the file.
+// scenario is a small scripted cell game. docs/commands.md describes the file.
 type scenario struct {
 	Mode     string          `json:"mode"`
 	Settings core.Values     `json:"settings"`
