@@ -96,7 +96,7 @@ func (g *Grid) CopyFrom(other *Grid) {
 
 // Query appends to found the circles whose boxes touch box.
 func (g *Grid) Query(found *asm.Circles, box asm.Box) {
-	margin := float32(g.biggest*1.001) + 1/g.perUnit/1024 // A little more, for rounding.
+	margin := float32(g.biggest*1.001) + float32(1/g.perUnit/1024) // A little more, for rounding.
 	left, right := g.column(box.MinX-margin), g.column(box.MaxX+margin)
 	for row, bottom := g.row(box.MinY-margin), g.row(box.MaxY+margin); row <= bottom; row++ {
 		for column := left; column <= right; column++ {

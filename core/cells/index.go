@@ -37,7 +37,7 @@ func (g *Game) buildTree() {
 	g.tree.Clear()
 	for i, p := range g.playing {
 		if b := p.box; p.Len() > 0 {
-			reach := max(b.MaxX-b.MinX, b.MaxY-b.MinY)/2 + 1
+			reach := float32(max(b.MaxX-b.MinX, b.MaxY-b.MinY)/2) + 1
 			g.tree.Add((b.MinX+b.MaxX)/2, (b.MinY+b.MaxY)/2, reach, tagOf(firstPlayerGroup+i, 0))
 		}
 	}

@@ -120,7 +120,7 @@ func (g *Game) takeSeat(who role, team int) *seat {
 	g.resizeSeats(max(len(g.seats), id+1))
 	g.joins++
 	s := g.seats[id]
-	reach := g.ViewMin * g.ViewScale
+	reach := float32(g.ViewMin * g.ViewScale)
 	*s = seat{id: core.PlayerID(id), role: who, random: core.NewRand(g.seed, g.joins), spectating: true, view: asm.BoxAround(0, 0, reach, reach)}
 	for i := range s.players {
 		s.players[i] = player{seat: s, changedMs: math.Inf(-1)}
