@@ -21,7 +21,7 @@ test("two players meet, one shoots a rock and scores, and the match ends with th
   // The rocks stand still, so nobody dies before they mean to.
   const field = { MAP_HW: 450, MAP_HH: 450, ROCK_COUNT: 40, ROCK_SPEED: 0, ROCK_HASTE: 0 };
   const rules = settings({ ...field, BOT_FILL: 1, COUNTDOWN: 0, SHIP_SHIELDS: 0, SURVIVAL_SCORE: 0 });
-  const { url } = await serve(t, "--mode", "asteroids", "--drain", "0s", ...rules);
+  const { url } = await serve(t, "--mode", "asteroids", ...rules);
   const ann = await enterLobby(t, browser, url, "Ann");
   const bo = await enterLobby(t, browser, url, "Bo");
   await ann.getByRole("button", { name: "Start" }).click();
@@ -42,7 +42,7 @@ test("two players meet, one shoots a rock and scores, and the match ends with th
 });
 
 test("a player alone gets bots, and chooses a ship during the countdown", async (t) => {
-  const { url } = await serve(t, "--mode", "asteroids", "--drain", "0s", ...settings({ COUNTDOWN: 60_000 }));
+  const { url } = await serve(t, "--mode", "asteroids", ...settings({ COUNTDOWN: 60_000 }));
   const ann = await enterLobby(t, browser, url, "Ann");
   await ann.getByRole("button", { name: "Start" }).click();
   await ann.getByText("Turn to choose your ship").waitFor();

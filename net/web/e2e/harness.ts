@@ -63,7 +63,9 @@ export function serverBinary(): string {
 
 /** Runs "morula serve" with these arguments until the test ends. */
 export function serve(test: Pick<TestContext, "after">, ...args: string[]) {
-  return startServer(test, serverBinary(), "serve", "--listen", "127.0.0.1:0", "--admin", "off", ...args);
+  // With no time to drain, a match that is still on does not hold up the end of the test.
+  const defaults = ["--listen", "127.0.0.1:0", "--admin", "off", "--drain", "0s"];
+  return startServer(test, serverBinary(), "serve", ...defaults, ...args);
 }
 
 /** Runs a program until the test ends, and waits for it to print its address. */

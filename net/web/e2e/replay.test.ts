@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
-import { after, test } from "node:test";
+import { after, type TestContext, test } from "node:test";
 import type { Page } from "playwright-core";
 import { PREVIEW_HEIGHT, PREVIEW_WIDTH } from "../src/replay/preview.ts";
 import { decodeWithGo } from "../src/replay/testing/gifdump.ts";
 import { ask, launchBrowser, play, serve, serverBinary, settings, until, visit } from "./harness.ts";
+import { enterLobby } from "./match.ts";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -81,5 +82,44 @@ for (const game of ["gems", "cells"]) {
     assert.equal(await position.inputValue(), "500", "it stays paused");
     await toggle.click();
     await until("it plays on", async () => Number(await position.inputValue()) > 500);
+  });
+}
+
+async function enterMatch(t: TestContext, game: string, startWith: string): Promise<Page> {
+  const { url } = await serve(t, "--mode", game, ...settings({ COUNTDOWN: 0 }));
+  const page = await enterLobby(t, browser, url, "Ann");
+  await page.getByRole("button", { name: startWith }).click();
+  await page.locator('.screen[data-life="alive"]').waitFor();
+  return page;
+}
+
+const ENTRANCES: Record<string, (t: TestContext) => Promise<Page>> = {
+  shooter: (t) => enterMatch(t, "shooter", "I'm ready"),
+  asteroids: (t) => enterMatch(t, "asteroids", "Start"),
+  async tanks(t) {
+    const page = await visit(t, browser, (await serve(t, "--mode", "tanks")).url);
+    await play(page, "Ann");
+    return page;
+  },
+};
+
+for (const [game, enter] of Object.entries(ENTRANCES)) {
+  test(`a replay of ${game} plays back with its figures, and again from its start`, async (t) => {
+    const page = await enter(t);
+    const startMs = await ask(page, ({ state }) => state.timeMs);
+    await page.keyboard.down("Space");
+    await until("a second has passed", () => ask(page, ({ state }, ms) => state.timeMs > ms + 1000, startMs));
+    await page.keyboard.up("Space");
+    const [download] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("g")]);
+    assert.match(`${execFileSync(serverBinary(), ["replay", await download.path()])}`, new RegExp(game));
+
+    await drop(page, await readFile(await download.path()));
+    const toggle = page.locator(".replay-toggle");
+    await toggle.filter({ hasText: "Play" }).waitFor();
+    await page.getByLabel("Position").fill("0");
+    await toggle.click();
+    await until("it plays again", async () => Number(await page.getByLabel("Position").inputValue()) > 500);
+    await page.locator(".replay .figures").getByText("Score").waitFor();
+    assert.ok((await cameraOf(page)).shapes > 20);
   });
 }

@@ -10,7 +10,7 @@ test("two players go from the waiting room through ready, five points and the le
   // Hunters stream straight at ships that nothing hurts, so whoever holds the fire key wins.
   const targets = { ENEMY_RATE: 6, ENEMY_HUNTERS: 1, METEOR_RATE: 0, SHIELD_TIME: 60_000, LASER_RELOAD: 200 };
   const rules = settings({ ...targets, MAP_HW: 400, MAP_HH: 200, BOT_FILL: 2, COUNTDOWN: 0, UPDATE_RATE: 10 });
-  const { url } = await serve(t, "--mode", "shooter/duel", "--drain", "0s", ...rules);
+  const { url } = await serve(t, "--mode", "shooter/duel", ...rules);
   const ann = await enterLobby(t, browser, url, "Ann");
   const bo = await enterLobby(t, browser, url, "Bo");
   for (const page of [ann, bo]) await page.getByRole("button", { name: "I'm ready" }).click();

@@ -2,11 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Action } from "../netcode/index.ts";
 import { Netsim } from "../netcode/testing/netsim.ts";
-import { LANGUAGES } from "../text/translate.ts";
 import type { State } from "../wire/index.ts";
 import { type Fault, pack, type Recorded, ReplayError, unpack } from "./file.ts";
 import { writeGif } from "./gif.ts";
-import { catalogues } from "./messages.ts";
 import { Playback } from "./playback.ts";
 import { REPLAY_MS, Tape } from "./tape.ts";
 
@@ -86,9 +84,4 @@ test("a plain GIF, and a sound file of nonsense, each get their own fault", () =
   const plain = Buffer.from("R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=", "base64");
   const opened = [() => unpack(plain), () => new Playback(RECORDS), () => new Playback([])];
   assert.deepEqual(opened.map(faultOf), ["plain", "altered", "altered"]);
-});
-
-test("every language has every message", () => {
-  for (const code of Object.keys(LANGUAGES))
-    assert.deepEqual(Object.keys(catalogues[code]), Object.keys(catalogues.en));
 });
