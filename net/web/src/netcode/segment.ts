@@ -40,16 +40,15 @@ export class Segment {
   blend(frame: Frame, share: number, rules: Rules): void {
     const { from, to, fromCamera, toCamera } = this;
     const { count } = to;
-    frame.reserve(count);
+    frame.reserve(to.id.length);
     frame.count = count;
     frame.living = this.living;
     const { id, kind, owner, extra } = frame;
-    for (let i = 0; i < count; i++) {
-      id[i] = to.id[i];
-      kind[i] = to.kind[i];
-      owner[i] = to.owner[i];
-      extra[i] = to.extra[i];
-    }
+    // Copying whole arrays, unused rows and all, is quicker than a loop and makes no garbage.
+    id.set(to.id);
+    kind.set(to.kind);
+    owner.set(to.owner);
+    extra.set(to.extra);
     mix(frame.x, from.x, to.x, count, share);
     mix(frame.y, from.y, to.y, count, share);
     mix(frame.size, from.size, to.size, count, share);

@@ -7,7 +7,7 @@ const FULL_WIDTH = 31;
 const WORD_BITS = 25;
 
 /** Unfolds 0, 1, 2, 3 to 0, -1, 1, -2. */
-export function unzigzag(folded: number): number {
+function unzigzag(folded: number): number {
   return (folded >>> 1) ^ -(folded & 1);
 }
 
@@ -32,14 +32,21 @@ export class BitReader {
   take(width: number): number {
     if (width > WORD_BITS) return this.take(16) | (this.take(width - 16) << 16);
     const { bytes, at } = this;
+    const first = at >>> 3;
     let word = 0;
-    for (let i = Math.min((at + width + 7) >>> 3, bytes.length) - 1; i >= at >>> 3; i--) word = (word << 8) | bytes[i];
-    this.at += width;
+    if (first + 3 < bytes.length) {
+      word = bytes[first] | (bytes[first + 1] << 8) | (bytes[first + 2] << 16) | (bytes[first + 3] << 24);
+    } else {
+      for (let i = bytes.length - 1; i >= first; i--) word = (word << 8) | bytes[i];
+    }
+    this.at = at + width;
     return (word >> (at & 7)) & ((1 << width) - 1);
   }
 
   flag(): boolean {
-    return this.take(1) === 1;
+    const { bytes } = this;
+    const at = this.at++;
+    return at >>> 3 < bytes.length && ((bytes[at >>> 3] >> (at & 7)) & 1) === 1;
   }
 
   width(): number {
@@ -61,16 +68,25 @@ export class BitReader {
   }
 }
 
-/** Undoes a BitReader. It is simple rather than quick, since only snapshots use it. */
+/** Undoes a BitReader. A recorder writes a whole state with it once a second, between two frames. */
 export class BitWriter {
-  private readonly written: number[] = [];
+  private written = new Uint8Array(1024);
   private at = 0;
 
   put(value: number, width: number): void {
-    for (let i = 0; i < width; i++, this.at++) {
-      if (this.at % 8 === 0) this.written.push(0);
-      this.written[this.at >>> 3] |= ((value >>> i) & 1) << (this.at & 7);
+    if (this.at + width > 8 * this.written.length) {
+      const longer = new Uint8Array(4 * this.written.length);
+      longer.set(this.written);
+      this.written = longer;
     }
+    const { written, at } = this;
+    for (let done = 0; done < width; ) {
+      const shift = (at + done) & 7;
+      const count = Math.min(8 - shift, width - done);
+      written[(at + done) >>> 3] |= ((value >>> done) & ((1 << count) - 1)) << shift;
+      done += count;
+    }
+    this.at = at + width;
   }
 
   flag(yes: boolean): void {
@@ -92,7 +108,7 @@ export class BitWriter {
   }
 
   bytes(): Uint8Array<ArrayBuffer> {
-    return Uint8Array.from(this.written);
+    return this.written.slice(0, (this.at + 7) >>> 3);
   }
 
   private widthFor(value: number): number {

@@ -15,7 +15,7 @@ export const Op = {
 } as const;
 
 export const MAX_INPUTS = 64;
-export const MAX_LEADERS = 10;
+const MAX_LEADERS = 10;
 export const MAX_DOTS = 100;
 
 /** Thrown by every decoder at bytes that the server would not have sent. */

@@ -8,12 +8,10 @@ export const NO_EATER = -1;
 /** The values of `State.known`. */
 export const Known = { no: 0, moving: 1, fixed: 2 } as const;
 
-/** Hears what a state message changes, in the order removed, updated, added, effect. */
+/** Hears what a state message changes, in the order removed, added, effect. The columns show the moves. */
 export interface StateListener {
   /** An entity went; its columns are still intact. `eater` is NO_EATER or a slot, perhaps not a known one. */
   removed?(slot: number, eater: number): void;
-  /** A moving entity is still there, whether or not it moved. */
-  updated?(slot: number): void;
   /** An entity came. Its slot may have had another holder until this same message. */
   added?(slot: number): void;
   /** One of the game's own effects happened in view. */
@@ -75,7 +73,6 @@ export class State {
       if (this.fresh) this.removeAll(listener);
       this.readChanges(listener);
       this.readFixedGoings(listener);
-      for (let i = 0; i < this.movingCount; i++) listener?.updated?.(this.moving[i]);
       while (this.bits.flag()) this.readComing(Known.moving, listener);
       while (this.bits.flag()) this.readComing(Known.fixed, listener);
       this.readEffects(listener);
@@ -118,7 +115,8 @@ export class State {
         bits.put(this.kind[slot], format.KIND_BITS);
         bits.put(this.owner[slot], format.OWNER_BITS);
         bits.pair(quanta[row + X] - x, quanta[row + Y] - y);
-        [x, y] = [quanta[row + X], quanta[row + Y]];
+        x = quanta[row + X];
+        y = quanta[row + Y];
         bits.put(0b11, 2);
         bits.number(quanta[row + SIZE]);
         bits.number(this.extra[slot]);

@@ -56,30 +56,26 @@ test("a stream goes on from a snapshot taken at any point", () => {
 
 /** Returns a function that decodes a message, and checks that a listener could keep the same entities. */
 function mirrored(state: wire.State): (message: Uint8Array) => void {
-  const places = new Map<number, number>();
+  const slots = new Set<number>();
   const listener: wire.StateListener = {
     removed(slot) {
-      assert.ok(places.delete(slot));
-    },
-    updated(slot) {
-      assert.ok(places.has(slot));
-      places.set(slot, state.x[slot]);
+      assert.ok(slots.delete(slot));
     },
     added(slot) {
-      assert.ok(!places.has(slot));
-      places.set(slot, state.x[slot]);
+      assert.ok(!slots.has(slot));
+      slots.add(slot);
     },
   };
   return (message) => {
     try {
       state.decode(message, listener);
     } finally {
-      assert.deepEqual(places, new Map(listsOf(state).flatMap((list) => list.map((slot) => [slot, state.x[slot]]))));
+      assert.deepEqual(slots, new Set(listsOf(state).flat()));
     }
   };
 }
 
-test("a listener hears of every change", () => {
+test("a listener hears of every coming and going", () => {
   const decode = mirrored(new wire.State());
   for (const { message } of stream) decode(message);
 });
