@@ -75,7 +75,9 @@ export class RoomPage implements Page {
   private explain(problem: Problem | undefined): string {
     if (!problem) return this.app.t("REASON_DROPPED");
     const words = this.app.t(problem.reason);
-    if (words === problem.reason) return problem.text;
+    // This reason has many causes, and only the server's English says which.
+    const vague = problem.reason === "REASON_NOT_ALLOWED" && this.app.language === "en";
+    if (words === problem.reason || vague) return problem.text;
     const { remark, remainingSeconds = 0 } = problem;
     const end = new Date(Date.now() + 1000 * remainingSeconds);
     const time = end.toLocaleString(this.app.language, { dateStyle: "medium", timeStyle: "short" });

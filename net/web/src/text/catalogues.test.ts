@@ -53,7 +53,7 @@ test("every notice and reason that a player can be shown has a message", () => {
   const names: string[] = schema.match(/\b(NOTICE|REASON)_\w+(?= = )/g) ?? [];
   assert(names.includes("REASON_FULL"), "the search for names is broken");
   // The client acts on the first four, and the rest bring their own words.
-  const wordless = /_(TOO_SLOW|IDLE|LEFT|RETURNED|NONE|TEXT|UNKNOWN|NOT_ALLOWED)$/;
+  const wordless = /_(TOO_SLOW|IDLE|LEFT|RETURNED|NONE|TEXT|UNKNOWN)$/;
   assertPresent(
     names.filter((name) => !wordless.test(name)),
     shared.en,

@@ -131,6 +131,7 @@ export const de: typeof en = {
   REASON_CROWDED: "Zu viele Spieler teilen dein Netzwerk oder dein Konto.",
   REASON_JOINS_TOO_FAST: "Aus deinem Netzwerk kommen zu viele Beitritte. Warte kurz.",
   REASON_TICKET: "Kein Einlass. Komm erneut über die Website dieses Servers.",
+  REASON_NOT_ALLOWED: "Das ist hier oder gerade nicht erlaubt.",
   REASON_MUTED: "Du bist stummgeschaltet.",
   REASON_FILTERED: "Das enthält Wörter, die hier nicht erlaubt sind.",
   REASON_DROPPED: "Der Server ist nicht erreichbar.",

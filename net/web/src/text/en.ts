@@ -128,6 +128,7 @@ export const en = {
   REASON_CROWDED: "Too many players share your network or your account.",
   REASON_JOINS_TOO_FAST: "Your network joins too often. Wait a moment.",
   REASON_TICKET: "You were not let in. Come in again through this server's site.",
+  REASON_NOT_ALLOWED: "That is not allowed here, or not just now.",
   REASON_MUTED: "You are muted.",
   REASON_FILTERED: "That has words that are not allowed here.",
   REASON_DROPPED: "The server cannot be reached.",

@@ -131,6 +131,7 @@ export const es: typeof en = {
   REASON_CROWDED: "Demasiados jugadores comparten tu red o tu cuenta.",
   REASON_JOINS_TOO_FAST: "Tu red se conecta demasiado a menudo. Espera un momento.",
   REASON_TICKET: "No se te dejó entrar. Vuelve a entrar desde la web del servidor.",
+  REASON_NOT_ALLOWED: "Eso no está permitido aquí, o no en este momento.",
   REASON_MUTED: "Te han silenciado.",
   REASON_FILTERED: "Eso contiene palabras que no se permiten aquí.",
   REASON_DROPPED: "No se puede contactar con el servidor.",

@@ -131,6 +131,7 @@ export const pt: typeof en = {
   REASON_CROWDED: "Jogadores demais usam sua rede ou sua conta.",
   REASON_JOINS_TOO_FAST: "Sua rede entra com muita frequência. Espere um pouco.",
   REASON_TICKET: "Sua entrada foi recusada. Entre de novo pelo site do servidor.",
+  REASON_NOT_ALLOWED: "Isso não é permitido aqui, ou não neste momento.",
   REASON_MUTED: "Você está silenciado.",
   REASON_FILTERED: "Isso contém palavras que não são permitidas aqui.",
   REASON_DROPPED: "Não foi possível alcançar o servidor.",

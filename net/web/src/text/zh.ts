@@ -130,6 +130,7 @@ export const zh: typeof en = {
   REASON_CROWDED: "与你共用网络或账号的玩家太多。",
   REASON_JOINS_TOO_FAST: "你的网络加入过于频繁，请稍候。",
   REASON_TICKET: "未能进入，请从本服务器的网站重新进入。",
+  REASON_NOT_ALLOWED: "此处或此时不允许该操作。",
   REASON_MUTED: "你已被禁言。",
   REASON_FILTERED: "内容含有此处不允许的词语。",
   REASON_DROPPED: "无法连接到服务器。",
