@@ -1,10 +1,9 @@
 // What a game's client implements. Its game.js has a Game as its default export, and the shared client does the
 // rest: menus, lobbies, keys, touch, chat, boards and the connection.
 import type { Color } from "./draw/color.ts";
-import type { Painter } from "./draw/painter.ts";
-import type { Particles } from "./draw/particles.ts";
 import type { Picture } from "./draw/picture.ts";
-import type { EffectListener, Frame, Mirror, Rules } from "./netcode/index.ts";
+import type { Frame, Mirror, Painter, Particles } from "./lent.ts";
+import type { EffectListener, Rules } from "./netcode/index.ts";
 import type { Catalogues, Translate } from "./text/translate.ts";
 
 export interface Game {

@@ -76,7 +76,7 @@ export class Shots {
 }
 
 /** Returns the row of a player's entity of some kind, or -1. */
-export function rowOf(frame: Frame, kind: number, player: number): number {
+function rowOf(frame: Frame, kind: number, player: number): number {
   for (let row = 0; row < frame.living; row++) {
     if (frame.kind[row] === kind && frame.owner[row] === player) return row;
   }

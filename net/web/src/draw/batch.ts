@@ -1,7 +1,7 @@
 import { SHAPE_FRAGMENT, SHAPE_VERTEX } from "./shaders.ts";
 
 /** An instance is 10 words: box (4), shape, angle, detail, paint, region (2). */
-export const WORDS = 10;
+const WORDS = 10;
 const CAPACITY = 16384;
 
 /** Collects instances in one preallocated buffer, and draws them in order. */

@@ -1,4 +1,4 @@
-import type { Painter } from "./painter.ts";
+import type { Painter } from "../lent.ts";
 
 const LEAST_GRID_PX = 28;
 const EDGE_PX = 3;

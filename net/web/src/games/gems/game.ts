@@ -1,9 +1,10 @@
 import { colorOf, formatDuration, type Game, type Status } from "morula";
+import { lifeOf } from "../../arcade/own.ts";
 import { Popups } from "../../arcade/popups.ts";
 import { COVER, TRAP_COLOR } from "./art.ts";
 import { catalogues } from "./messages.ts";
 import { rulesFor } from "./motion.ts";
-import { Effect, LIVES, Own } from "./protocol.ts";
+import { Effect, Own } from "./protocol.ts";
 import { Scene } from "./scene.ts";
 
 const GAIN_COLOR = 0xffd84a;
@@ -40,7 +41,7 @@ export default {
 } satisfies Game;
 
 function statusOf(own: DataView): Status {
-  const life = LIVES[own.getUint8(Own.life)] ?? "spectating";
+  const life = lifeOf(own);
   const figures: Status["figures"] = [
     { label: "score", value: own.getFloat32(Own.score, true) },
     { label: "gems", value: own.getUint32(Own.gems, true) },

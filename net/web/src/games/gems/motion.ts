@@ -1,5 +1,6 @@
 import { blendAngle, clamp, direction, type Point, type Rules, type Spec } from "morula";
-import { angleOf, Kind, LIVES, Own, speedOf, TURN } from "./protocol.ts";
+import { lifeOf } from "../../arcade/own.ts";
+import { angleOf, Kind, Own, speedOf, TURN } from "./protocol.ts";
 
 // Places in the predicted state.
 const X = 0;
@@ -23,7 +24,7 @@ export function rulesFor({ halfWidth, halfHeight }: Pick<Spec, "halfWidth" | "ha
         state[Y] = own.getFloat32(Own.y, true);
         state[SIZE] = own.getFloat32(Own.size, true);
         state[STRIDE] = own.getFloat32(Own.stride, true);
-        return LIVES[own.getUint8(Own.life)] === "alive";
+        return lifeOf(own) === "alive";
       },
       // This is walk and arrive in core/gems/player.go. Storing in the state rounds to float32.
       step(state, input) {

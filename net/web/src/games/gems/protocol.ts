@@ -3,12 +3,8 @@
 export const Kind = { player: 0, gem: 1, trap: 2 } as const;
 export const Effect = { trap: 16, meal: 17 } as const;
 
-/** By the first byte of View.Own. */
-export const LIVES = ["spectating", "alive", "dead", "spawning"] as const;
-
-/** Where each field of View.Own starts. All but `life` are about the player whom the camera follows. */
+/** Where each field of View.Own starts, after the life. They are about the player whom the camera follows. */
 export const Own = {
-  life: 0,
   x: 1,
   y: 5,
   size: 9,
