@@ -48,13 +48,13 @@ func TestAGIFIsKnownToBeCutAtAnyLengthAndAlteredAtAnyByte(t *testing.T) {
 	file := savedGIF(t)
 	for at := len("GIF8"); at < len(file); at++ {
 		// So short a piece that happens to end as a GIF does could be a whole one.
-		if _, err := verifyGIF(file[:at]); !errors.Is(err, ErrCutGIF) && (at >= sizeMarkEnd || file[at-1] != ';') {
+		if _, err := verifyGIF(file[:at]); !errors.Is(err, errCutGIF) && (at >= sizeMarkEnd || file[at-1] != ';') {
 			t.Fatalf("cut at %d: %v", at, err)
 		}
 	}
 	for at := range file {
 		file[at] ^= 1
-		if _, err := verifyGIF(file); !errors.Is(err, ErrAlteredGIF) {
+		if _, err := verifyGIF(file); !errors.Is(err, errAlteredGIF) {
 			t.Fatalf("altered at %d: %v", at, err)
 		}
 		file[at] ^= 1

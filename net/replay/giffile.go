@@ -8,15 +8,15 @@ import (
 	"hash/crc32"
 )
 
-// MaxGIFBytes is the size of the largest GIF replay.
-const MaxGIFBytes = 64 << 20
+// maxGIFBytes is the size of the largest GIF replay.
+const maxGIFBytes = 64 << 20
 
 // The reasons for which a file is not a GIF replay that can be played.
 var (
-	ErrNotGIF     = errors.New("not a GIF")
-	ErrPlainGIF   = errors.New("a plain GIF, with no replay in it")
-	ErrCutGIF     = errors.New("the replay is cut short")
-	ErrAlteredGIF = errors.New("the replay has been altered")
+	errNotGIF     = errors.New("not a GIF")
+	errPlainGIF   = errors.New("a plain GIF, with no replay in it")
+	errCutGIF     = errors.New("the replay is cut short")
+	errAlteredGIF = errors.New("the replay has been altered")
 )
 
 // docs/replays.md describes the format.
@@ -36,8 +36,8 @@ const (
 // openGIF checks a file's envelope, and returns its picture and its records.
 func openGIF(file []byte) (picture, records []byte, err error) {
 	le := binary.LittleEndian
-	if len(file) > MaxGIFBytes {
-		return nil, nil, fmt.Errorf("larger than the %d MiB that a GIF replay may have", MaxGIFBytes>>20)
+	if len(file) > maxGIFBytes {
+		return nil, nil, fmt.Errorf("larger than the %d MiB that a GIF replay may have", maxGIFBytes>>20)
 	}
 	start := payloadStart(file)
 	if start < 0 {
@@ -45,7 +45,7 @@ func openGIF(file []byte) (picture, records []byte, err error) {
 	}
 	end := len(file) - footerBytes
 	if crc32.ChecksumIEEE(file[:end]) != le.Uint32(file[end:]) {
-		return nil, nil, fmt.Errorf("%w: its checksum does not match", ErrAlteredGIF)
+		return nil, nil, fmt.Errorf("%w: its checksum does not match", errAlteredGIF)
 	}
 	if version := le.Uint16(file[start+len(payloadMagic):]); version != gifVersion {
 		return nil, nil, fmt.Errorf("a GIF replay of version %d, and this program reads version %d", version, gifVersion)
@@ -69,21 +69,21 @@ func payloadStart(file []byte) int {
 // diagnoseGIF says why a file does not end in a payload.
 func diagnoseGIF(file []byte) error {
 	if !bytes.HasPrefix(file, []byte("GIF8")) {
-		return ErrNotGIF
+		return errNotGIF
 	}
 	if len(file) < sizeMarkEnd {
 		if file[len(file)-1] != ';' {
-			return fmt.Errorf("%w: it has only %d bytes", ErrCutGIF, len(file))
+			return fmt.Errorf("%w: it has only %d bytes", errCutGIF, len(file))
 		}
-		return ErrPlainGIF
+		return errPlainGIF
 	}
 	if !bytes.HasSuffix(file[:sizeMarkEnd-4], []byte(sizeMark)) {
-		return ErrPlainGIF
+		return errPlainGIF
 	}
 	if size := binary.LittleEndian.Uint32(file[sizeMarkEnd-4:]); int64(len(file)) < int64(size) {
-		return fmt.Errorf("%w: it has %d of its %d bytes", ErrCutGIF, len(file), size)
+		return fmt.Errorf("%w: it has %d of its %d bytes", errCutGIF, len(file), size)
 	}
-	return fmt.Errorf("%w: its last bytes do not lead to its packets", ErrAlteredGIF)
+	return fmt.Errorf("%w: its last bytes do not lead to its packets", errAlteredGIF)
 }
 
 // record is one packet that the server sent.

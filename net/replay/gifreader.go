@@ -27,7 +27,7 @@ type GIFReport struct {
 // and decodes every control message and state, as a browser would.
 func VerifyGIF(name string, in io.Reader) (GIFReport, error) {
 	var reader gifReader
-	file, err := io.ReadAll(io.LimitReader(in, MaxGIFBytes+1))
+	file, err := io.ReadAll(io.LimitReader(in, maxGIFBytes+1))
 	if err == nil {
 		err = reader.read(file)
 	}
@@ -49,7 +49,7 @@ func (g *gifReader) read(file []byte) error {
 	}
 	preview, err := gif.DecodeConfig(bytes.NewReader(picture))
 	if err != nil {
-		return fmt.Errorf("%w: %w", ErrAlteredGIF, err)
+		return fmt.Errorf("%w: %w", errAlteredGIF, err)
 	}
 	g.report.Width, g.report.Height = preview.Width, preview.Height
 	for len(records) > 0 {
@@ -58,12 +58,12 @@ func (g *gifReader) read(file []byte) error {
 			err = g.apply(r)
 		}
 		if err != nil {
-			return fmt.Errorf("%w: packet %d: %w", ErrAlteredGIF, g.report.Packets+1, err)
+			return fmt.Errorf("%w: packet %d: %w", errAlteredGIF, g.report.Packets+1, err)
 		}
 		g.report.Packets++
 	}
 	if g.report.States == 0 {
-		return fmt.Errorf("%w: it has no state", ErrAlteredGIF)
+		return fmt.Errorf("%w: it has no state", errAlteredGIF)
 	}
 	return nil
 }
