@@ -60,6 +60,19 @@ func TestRoomsAndBoards(t *testing.T) {
 	}
 }
 
+func TestANewProfileShowsFromTheNextSpawn(t *testing.T) {
+	s := start(t, testgame.Open(), nil, "")
+	c := s.dial(client.Options{Name: "Ann"})
+	check(c.SetProfile("Bea", ""))
+	check(c.Send(core.Input{Action: core.ActionSpawn}))
+	s.until(c, "the new name", func(client.Update) bool {
+		self, _ := c.World().Player(c.World().Self)
+		return self.Name == "Bea"
+	})
+	thenMs := c.World().TimeMs()
+	s.until(c, "a later state", func(client.Update) bool { return c.World().TimeMs() > thenMs })
+}
+
 func TestMatchFromLobbyToResultsAndAgain(t *testing.T) {
 	onBothTransports(t, func(t *testing.T, udp bool) {
 		s := start(t, testgame.Match(core.Match{MinPlayers: 2, HostStarts: true}), nil, "")
