@@ -35,6 +35,8 @@ type Game struct {
 
 	// tree holds a square around each of playing, and each virus and dead cell.
 	tree *quadtree.Tree
+	// waiting lists the players that look for a place in this step.
+	waiting []*player
 	// spawned holds what has appeared since the tree was built.
 	spawned asm.Circles
 	meals   []asm.Pair
@@ -69,6 +71,7 @@ func newGame(config core.Config) *Game {
 	g.dead.tiles.Reserve(roomyCrowd)
 	g.resizeSeats(1)
 	g.playing = make([]*player, 0, halves*g.Seats+g.Bots)
+	g.waiting = make([]*player, 0, cap(g.playing))
 	g.spawned.Reserve(roomyList)
 	g.meals = make([]asm.Pair, 0, mealsPerCell*roomyCrowd)
 	g.pops = make([]pop, 0, roomyList)

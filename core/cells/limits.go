@@ -11,6 +11,9 @@ const (
 	slotsKeptForSplits = 4096
 	slotsKeptForSpawns = 1024
 
+	// spawnTriesPerStep bounds the places tried for all players, and again for all viruses.
+	spawnTriesPerStep = 8192
+
 	// maxQueuedPresses bounds each of a player's queues of splits and feeds.
 	maxQueuedPresses = 64
 

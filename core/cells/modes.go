@@ -79,7 +79,7 @@ func modes() []core.Mode {
 		})},
 		{Name: "teams", Values: evenStart(core.Values{"TEAMS": 3, "BOTS": 18, "HUNTING_BOTS": 18})},
 		{Name: "experimental", Values: evenStart(core.Values{
-			"MOTHER_COUNT": 12, "MOTHER_SIZE": 200, "VIRUS_FEED_TIMES": 1000000, "VIRUS_PUSH": true, "VIRUS_PUSH_BOOST": 220,
+			"MOTHER_COUNT": 12, "MOTHER_SIZE": 200, "VIRUS_FEED_TIMES": 30, "VIRUS_PUSH": true, "VIRUS_PUSH_BOOST": 220,
 		})},
 		{Name: "last-man-standing", Values: evenStart(core.Values{
 			"LAST_MAN_STANDING": true, "BORDER_SHRINK_TIME": 240, "BORDER_MIN": 0.15, "ROUND_TIME": 300,

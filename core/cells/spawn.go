@@ -20,22 +20,32 @@ func (g *Game) spawn() {
 	indexed, open := false, g.admits()
 	g.refill(&g.viruses, g.VirusCount, g.VirusSize, &indexed)
 	g.refill(&g.mothers, g.MotherCount, g.MotherSize, &indexed)
+	g.waiting = g.waiting[:0]
 	for _, s := range g.seats {
 		for i := range s.players {
-			if p := &s.players[i]; p.wantsSpawn && p.Len() == 0 && g.hasWaited(p) && g.ids.Free() > 0 && (open || s.role == minion) {
-				g.indexOnce(&indexed)
-				g.spawnPlayer(p)
+			if p := &s.players[i]; p.wantsSpawn && p.Len() == 0 && g.hasWaited(p) && (open || s.role == minion) {
+				g.waiting = append(g.waiting, p)
 			}
+		}
+	}
+	for _, p := range g.waiting {
+		if g.ids.Free() > 0 {
+			g.indexOnce(&indexed)
+			g.spawnPlayer(p, g.triesEach(len(g.waiting)))
 		}
 	}
 }
 
+// triesEach shares a step's search among so many spawns, so that a map with no room costs a bounded time.
+func (g *Game) triesEach(spawns int) int { return min(g.SpawnTries, max(spawnTriesPerStep/spawns, 1)) }
+
 // refill places the viruses or the mother cells that are missing.
 func (g *Game) refill(b *pool.Block, count int, r float32, indexed *bool) {
-	for range min(g.within(count)-b.Len(), g.SpawnsPerTick, g.spareSlots()) {
+	missing := min(g.within(count)-b.Len(), g.SpawnsPerTick, g.spareSlots())
+	for range missing {
 		g.indexOnce(indexed)
 		clearance := r * g.VirusClearance
-		x, y, ok := g.freePlace(&g.random, nil, max(clearance, r), clearance)
+		x, y, ok := g.freePlace(&g.random, nil, max(clearance, r), clearance, g.triesEach(missing))
 		if !ok {
 			return
 		}
@@ -58,7 +68,7 @@ func (g *Game) indexOnce(done *bool) {
 	}
 }
 
-func (g *Game) spawnPlayer(p *player) {
+func (g *Game) spawnPlayer(p *player, tries int) {
 	s := p.seat
 	r, near := g.BotSize, (*seat)(nil)
 	switch {
@@ -69,7 +79,7 @@ func (g *Game) spawnPlayer(p *player) {
 	case s.role == person:
 		r, near = g.SpawnSize, g.company(s)
 	}
-	if x, y, ok := g.freePlace(&s.random, near, r, r*g.SpawnClearance); ok {
+	if x, y, ok := g.freePlace(&s.random, near, r, r*g.SpawnClearance, tries); ok {
 		g.addPlayerCell(p, x, y, r)
 		g.beginLife(p)
 		g.spawned.Append(x, y, r, 0)
@@ -111,11 +121,11 @@ func (g *Game) beginLife(p *player) {
 }
 
 // freePlace looks for a place at least inset from the walls, with nothing within clearance.
-func (g *Game) freePlace(random *core.Rand, near *seat, inset, clearance float32) (x, y float32, ok bool) {
-	for try := range g.SpawnTries {
+func (g *Game) freePlace(random *core.Rand, near *seat, inset, clearance float32, tries int) (x, y float32, ok bool) {
+	for try := range tries {
 		area := g.area
 		if near != nil {
-			area = g.surroundings(near, 1+float32(try)/float32(g.SpawnTries))
+			area = g.surroundings(near, 1+float32(try)/float32(tries))
 		}
 		if x, y = g.randomPlace(random, area, inset); g.isFree(x, y, clearance) {
 			return x, y, true
