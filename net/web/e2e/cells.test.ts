@@ -91,8 +91,11 @@ test("one who is eaten sees statistics, watches the eater, and plays again by a 
 });
 
 test("a player splits many times with one key, and locks a line", async (t) => {
-  const page = await visit(t, browser, (await serveCells(t, { PLAYER_SPAWN_SIZE: 400 })).url);
+  const page = await visit(t, browser, (await serveCells(t, { PLAYER_SPAWN_SIZE: 400, PLAYER_SPEED: 0 })).url);
   await play(page, "Ann");
+  // A line needs an aim apart from the cell, and a wall would end it.
+  await page.mouse.move(200, 150);
+  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
   await page.keyboard.press("f");
   const own = async () => {
     const bytes = await ask(page, ({ own, state }) =>

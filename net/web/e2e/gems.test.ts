@@ -6,11 +6,11 @@ import { playersOn } from "./match.ts";
 const browser = await launchBrowser();
 after(() => browser.close());
 
-const SMALL_MAP = { MAP_HW: 220, MAP_HH: 220, BOTS: 0, TRAP_COUNT: 0, PLAYER_MAX_SIZE: 110, PLAYER_SLOWDOWN: 0 };
+const SMALL_MAP = { MAP_HW: 220, MAP_HH: 220, BOTS: 0, TRAP_COUNT: 0, PLAYER_MAX_SIZE: 100, PLAYER_SLOWDOWN: 0 };
 
 test("two players meet over a slow link, and the bigger one eats the other and scores", async (t) => {
-  // The gems are never put back, so whoever comes first stays the bigger.
-  const rules = settings({ ...SMALL_MAP, GEM_COUNT: 60, GEM_GROWTH: 1000, GEM_REFILL: 0, EAT_SCORE: 5000 });
+  // The one gem is never put back, so whoever comes first stays the bigger.
+  const rules = settings({ ...SMALL_MAP, GEM_COUNT: 1, GEM_GROWTH: 10_000, GEM_REFILL: 0, EAT_SCORE: 5000 });
   const { url } = await serve(t, "--mode", "gems", "--lag", "delay=100ms,jitter=20ms,seed=1", ...rules);
   const ann = await visit(t, browser, url);
   await play(ann, "Ann");
@@ -31,6 +31,7 @@ test("two players meet over a slow link, and the bigger one eats the other and s
   await until("one eats the other", async () => {
     const prey = (await playersOn(ann)).find(({ name }) => name === "Bo");
     if (prey) await pointAt(ann, prey.x, prey.y);
+    await pointAt(bo, 0, 0); // A corner would be out of her reach.
     return dead.count();
   });
   await until("Ann has the points", () =>
