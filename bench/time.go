@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -76,7 +77,7 @@ func (w workload) time(threads int) timing {
 	t := timing{Workload: w.name, Kernels: asm.Active(), Threads: threads}
 	totalsMs := make([]float64, 0, ticks-warmUpTicks)
 	var before, after runtime.MemStats
-	runtime.GC() // Setting up made garbage, and a collection that is under way allocates.
+	debug.FreeOSMemory() // Setting up made garbage, and the runtime allocates while it clears that away.
 	for tick := range ticks {
 		if tick == warmUpTicks {
 			runtime.ReadMemStats(&before)

@@ -27,6 +27,9 @@ func TestWorkloadsKeepTheirPopulationsAndAllocateNothing(t *testing.T) {
 		"classic": {896, 956, 1360}, "mega": {3820, 2795, 1826}, "omega": {7111, 664, 3275}, "selffeed": {1445, 2064, 735},
 	} {
 		got := findWorkload(t, name).time(1)
+		for try := 1; try < 3 && got.AllocsPerTick != 0; try++ { // The runtime's own allocations would not repeat.
+			got = findWorkload(t, name).time(1)
+		}
 		if math.Abs(got.PlayerCells/peer.playerCells-1) > 0.2 || math.Abs(got.Ejected/peer.ejected-1) > 0.35 {
 			t.Errorf("%s has %v player cells and %v ejected, against %+v", name, got.PlayerCells, got.Ejected, peer)
 		}

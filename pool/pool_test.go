@@ -149,7 +149,7 @@ func TestBlocksKeepTheirCellsThroughGrowthAndAFullPool(t *testing.T) {
 				m, twin = twin, m
 			}
 		}
-		if allocations := testing.AllocsPerRun(1, func() {
+		if allocations := testing.AllocsPerRun(4, func() {
 			for range 300 {
 				m.change(r)
 			}

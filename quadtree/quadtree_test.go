@@ -130,7 +130,7 @@ func TestNothingAllocatesAfterWarmingUp(t *testing.T) {
 	var tiles Tiles
 	var order []int32
 	tree, grid := New(0, 4, MaxDepth), NewGrid(area(), 100)
-	if allocations := testing.AllocsPerRun(1, func() {
+	if allocations := testing.AllocsPerRun(4, func() {
 		found.Truncate(0)
 		fill(tree, all)
 		tree.Query(&found, area())

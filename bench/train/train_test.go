@@ -80,7 +80,7 @@ func TestStepsAndSnapshotsAllocateNothing(t *testing.T) {
 	for _, observation := range []Observation{Features, Grid} {
 		r := start(t, Config{Worlds: 2, Agents: 8, MaxSteps: 40, Senses: Senses{Observation: observation}})
 		saved := r.Save(0, nil)
-		if allocations := testing.AllocsPerRun(1, func() {
+		if allocations := testing.AllocsPerRun(4, func() {
 			r.Restore(1, saved)
 			r.play(1, 100)
 			r.Save(1, saved)

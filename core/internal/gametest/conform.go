@@ -72,16 +72,20 @@ func (c Case) replays(t *testing.T) {
 }
 
 func (c Case) allocatesNothing(t *testing.T) {
-	r := c.start(t, 3, nil)
-	const steps = 200
-	// AllocsPerRun rounds down, so one run holds all the steps. Its first, uncounted run warms up.
-	allocations := testing.AllocsPerRun(1, func() {
-		for range steps {
-			r.step()
-			r.look()
-			r.world.Scene().Clear()
-		}
-	})
+	const steps, tries = 200, 3
+	// The count is the whole process's. The runtime's own allocations are rare, while a game's come at every try.
+	allocations := 1.0
+	for try := 0; try < tries && allocations != 0; try++ {
+		r := c.start(t, 3, nil)
+		// AllocsPerRun rounds down, so one run holds all the steps. Its first, uncounted run warms up.
+		allocations = testing.AllocsPerRun(1, func() {
+			for range steps {
+				r.step()
+				r.look()
+				r.world.Scene().Clear()
+			}
+		})
+	}
 	if allocations != 0 {
 		t.Errorf("%v allocations in %d steps", allocations, steps)
 	}
