@@ -48,8 +48,7 @@ func (g *Game) findEjected(found *asm.Circles, box asm.Box) {
 	}
 }
 
-func (g *Game) pushCrowds() {
-	s := g.ownScratch()
+func (g *Game) pushCrowds(s *scratch) {
 	if g.dead.Len() > 1 {
 		s.order = resize(s.order, g.dead.Len())
 		for place := range s.order {

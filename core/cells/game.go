@@ -125,7 +125,6 @@ func (g *Game) step() {
 	g.eat()
 	g.tendMothers()
 	g.feedViruses()
-	g.pushCrowds()
 	g.popPlayers()
 	g.settlePlayers()
 	g.endOversize()

@@ -7,13 +7,14 @@ import (
 )
 
 // settlePlayers removes what was eaten, and takes the scores and views that the next step starts from.
+// Meanwhile the ejected and dead cells push each other.
 func (g *Game) settlePlayers() {
 	for _, p := range g.playing {
 		if p.lostCells {
 			g.releaseMerged(p)
 		}
 	}
-	g.forTeams((*Game).settle, nil)
+	g.forTeams((*Game).settle, (*Game).pushCrowds)
 	for _, p := range g.playing {
 		if p.Len() == 0 {
 			g.endPlayer(p)

@@ -1,8 +1,6 @@
 package cells
 
 import (
-	"slices"
-
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/pool"
 )
@@ -67,10 +65,14 @@ func (g *Game) showCrowd(b *pool.Block, kind uint8) {
 }
 
 func appendCopies[T any](list []T, value T, count int) []T {
-	n := len(list)
-	list = slices.Grow(list, count)[:n+count]
-	for i := range list[n:] {
-		list[n+i] = value
+	const fewest = 16 // From so many on, doubling by copy is quicker than a loop.
+	list = growTo(list, len(list)+count)
+	added := list[len(list)-count:]
+	for i := range added[:min(count, fewest)] {
+		added[i] = value
+	}
+	for filled := fewest; filled < count; filled *= 2 {
+		copy(added[filled:], added[:filled])
 	}
 	return list
 }

@@ -29,6 +29,7 @@ type Frame struct {
 	effects  []core.Event
 	scene    *core.Scene
 	executor core.Executor
+	doTask   func(worker, task int)
 }
 
 // body is what viewers are told of an entity, with lengths in quanta.
@@ -56,10 +57,12 @@ func (s scale) round(v float32) int32 {
 // NewFrame returns the frame of a new world. A nil executor means one thread.
 func NewFrame(spec core.Spec, executor core.Executor) *Frame {
 	scale := scale(1 / float64(spec.Quantum))
-	return &Frame{
+	f := &Frame{
 		quantum: spec.Quantum, scale: scale, slotBits: 1, slots: spec.Slots, moving: newMovingSet(scale), fixed: makeFixedSet(spec),
 		effects: make([]core.Event, 0, effectsRoom), executor: executor,
 	}
+	f.doTask = f.captureTask
+	return f
 }
 
 // Room returns how many moving entities the frame has room for. It grows seldom, and by much.
@@ -77,14 +80,27 @@ func (f *Frame) Capture(scene *core.Scene, timeMs int64) {
 		f.moving.mentions[m.Food.Slot()].meal = uint16(i)
 	}
 	f.moving.noteMeals(scene.Eaten, uint32(f.number))
-	f.moving.capture(&scene.Moving, f.executor)
-	f.captureFixed()
+	if tasks := f.moving.startCapture(&scene.Moving); tasks > 1 && f.executor != nil {
+		f.executor.Run(1+tasks, f.doTask)
+	} else {
+		for task := range 1 + tasks {
+			f.captureTask(0, task)
+		}
+	}
 
 	f.effects = f.effects[:0]
 	for _, event := range scene.Events {
 		if event.Kind >= core.FirstGameEvent {
 			f.effects = append(f.effects, event)
 		}
+	}
+}
+
+func (f *Frame) captureTask(_, task int) {
+	if task == 0 {
+		f.captureFixed()
+	} else {
+		f.moving.captureTask(task - 1)
 	}
 }
 

@@ -26,10 +26,9 @@ type movingSet struct {
 	mentions []mention
 	meals    []meal
 
-	scale  scale
-	forms  turnForms
-	scene  *core.Columns
-	doTask func(worker, task int)
+	scale scale
+	forms turnForms
+	scene *core.Columns
 }
 
 // mention has a slot's indices in Scene.Moving and Scene.Eaten. Either may be left from an older scene.
@@ -53,9 +52,7 @@ type track struct {
 }
 
 func newMovingSet(scale scale) *movingSet {
-	s := &movingSet{scale: scale, forms: makeTurnForms()}
-	s.doTask = func(_, task int) { s.captureTask(task) }
-	return s
+	return &movingSet{scale: scale, forms: makeTurnForms()}
 }
 
 // reserve makes room for so many entities.
@@ -75,7 +72,8 @@ func (s *movingSet) find(slot uint16) (uint16, *track) {
 	return 0, nil
 }
 
-func (s *movingSet) capture(scene *core.Columns, executor core.Executor) {
+// startCapture returns how many calls of captureTask will finish it.
+func (s *movingSet) startCapture(scene *core.Columns) (tasks int) {
 	n := len(scene.ID)
 	s.scene, s.circles = scene, circles{scene.X, scene.Y, scene.Size}
 	s.tracks, s.before = s.before[:n], s.tracks
@@ -83,14 +81,7 @@ func (s *movingSet) capture(scene *core.Columns, executor core.Executor) {
 	for i := range codes {
 		codes[i] = codeGone
 	}
-	tasks := (n + taskLength - 1) / taskLength
-	if executor != nil {
-		executor.Run(tasks, s.doTask)
-	} else {
-		for task := range tasks {
-			s.captureTask(task)
-		}
-	}
+	return (n + taskLength - 1) / taskLength
 }
 
 func (s *movingSet) captureTask(task int) {
