@@ -148,12 +148,13 @@ func (e *Env) stepWorld(worker, index int) {
 		w.door.Input(a.id, a.input(e.actions[(first+i)*ActionSize:]))
 	}
 	w.tick(e.config.Ticks)
+	e.observers[worker].survey(w.game)
 	for i := range w.agents {
 		a := &w.agents[i]
 		w.view.Own = w.view.Own[:0]
 		w.game.View(a.id, &w.view)
 		a.view = w.view.Box
-		mass := e.observers[worker].observe(e.config.Observation, w.game, &a.viewer, e.out.Observations[(first+i)*size:][:size])
+		mass := e.observers[worker].observe(e.config.Observation, &a.viewer, e.out.Observations[(first+i)*size:][:size])
 		a.settle(mass, e.config.MaxSteps, e.out, first+i)
 	}
 }

@@ -37,7 +37,7 @@ func (n *nearest) offer(key uint64) {
 	}
 }
 
-func (o *observer) describe(world sight, v *viewer, own body, out []float32) {
+func (o *observer) describe(v *viewer, own body, out []float32) {
 	x, y := v.centre()
 	unit := func(value float32) float32 { return core.Clamp(value, -1, 1) }
 	perReach := 1 / v.reach()
@@ -45,16 +45,7 @@ func (o *observer) describe(world sight, v *viewer, own body, out []float32) {
 	out[3], out[4], out[5] = 1/float32(own.cells), unit(x/v.halfWidth), unit(y/v.halfHeight)
 	out = out[ownFeatures:]
 
-	rivals, spikes, friends := nobody(), nobody(), nobody()
-	for i := range o.others {
-		c, group := &o.others[i], &rivals
-		if c.Kind > cells.KindTwin {
-			group = &spikes
-		} else if v.isFriend(c.Player) {
-			group = &friends
-		}
-		group.offer(keyOf(c, i, x, y))
-	}
+	rivals, spikes, friends := o.findOthers(v)
 	list := func(keys []uint64, from []cells.Cell) {
 		for _, key := range keys {
 			if key != noKey {
@@ -64,19 +55,43 @@ func (o *observer) describe(world sight, v *viewer, own body, out []float32) {
 			out = out[cellFeatures:]
 		}
 	}
-	food := o.findFood(world, v)
+	food := o.findFood(v)
 	list(food[:nearestFood], o.food)
 	list(rivals[:nearestRivals], o.others)
 	list(spikes[:nearestSpikes], o.others)
 	list(friends[:nearestOwn], o.others)
 }
 
+// findOthers passes over each run whose box is further off than all that have been found.
+func (o *observer) findOthers(v *viewer) (rivals, spikes, friends nearest) {
+	x, y := v.centre()
+	rivals, spikes, friends = nobody(), nobody(), nobody()
+	for i := range o.runs {
+		r, group, last := &o.runs[i], &rivals, nearestRivals-1
+		if r.owner == 0 {
+			group, last = &spikes, nearestSpikes-1
+		} else if v.isFriend(r.owner) {
+			group, last = &friends, nearestOwn-1
+		}
+		closest := cells.Cell{X: core.Clamp(x, r.box.MinX, r.box.MaxX), Y: core.Clamp(y, r.box.MinY, r.box.MaxY)}
+		if keyOf(&closest, 0, x, y) >= group[last] {
+			continue
+		}
+		for at := r.from; at < r.to; at++ {
+			if key := keyOf(&o.others[at], at, x, y); key < group[last] && v.sees(&o.others[at]) {
+				group.offer(key)
+			}
+		}
+	}
+	return rivals, spikes, friends
+}
+
 // findFood spares looking at the whole view, which holds a hundred times the food that is wanted.
-func (o *observer) findFood(world sight, v *viewer) nearest {
+func (o *observer) findFood(v *viewer) nearest {
 	x, y := v.centre()
 	for radius := firstFoodSearch * v.reach(); ; radius *= 2 {
 		food := nobody()
-		o.food = world.Look(o.food[:0], asm.Box{
+		o.food = o.world.Look(o.food[:0], asm.Box{
 			MinX: max(x-radius, v.view.MinX), MinY: max(y-radius, v.view.MinY),
 			MaxX: min(x+radius, v.view.MaxX), MaxY: min(y+radius, v.view.MaxY),
 		}, foodKinds)

@@ -19,19 +19,20 @@ const (
 // A square is full with this many things that are smaller than it.
 const crumbsPerSquare = 4
 
-func (o *observer) paint(world sight, v *viewer, own body, out []float32) {
+func (o *observer) paint(v *viewer, own body, out []float32) {
 	x, y := v.centre()
 	perUnit := gridSide / 2 / v.reach()
 	draw := func(channel int, c cells.Cell) {
 		plane := out[channel*gridSide*gridSide:][:gridSide*gridSide]
 		drawDisc(plane, float32((c.X-x)*perUnit)+gridSide/2, float32((c.Y-y)*perUnit)+gridSide/2, c.R*perUnit)
 	}
-	o.food = world.Look(o.food[:0], v.view, foodKinds)
+	o.food = o.world.Look(o.food[:0], v.view, foodKinds)
 	for _, c := range o.food {
 		draw(foodChannel, c)
 	}
 	for _, c := range o.others {
 		switch {
+		case !v.sees(&c):
 		case c.Kind > cells.KindTwin:
 			draw(spikeChannel, c)
 		case v.isFriend(c.Player):

@@ -110,7 +110,8 @@ func (l *Live) Step(action []float32, out *Result) error {
 		return sendErr
 	}
 	l.agent.viewer = l.viewer
-	l.agent.settle(l.observer.observe(l.senses.Observation, &l.seen, &l.viewer, out.Observations), 0, out, 0)
+	l.observer.survey(&l.seen)
+	l.agent.settle(l.observer.observe(l.senses.Observation, &l.viewer, out.Observations), 0, out, 0)
 	return nil
 }
 

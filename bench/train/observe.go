@@ -54,15 +54,42 @@ func (v *viewer) isFriend(other core.PlayerID) bool {
 	return other == v.id || v.teams > 0 && int(other)%v.teams == int(v.id)%v.teams
 }
 
+func (v *viewer) sees(c *cells.Cell) bool { return asm.BoxAround(c.X, c.Y, c.R, c.R).Touches(v.view) }
+
 // observer is one thread's memory for observing.
 type observer struct {
+	world sight
+	// others is all of the world but its food, and runs cuts that by owner.
 	others, food []cells.Cell
+	runs         []run
 	_            [64]byte // Keeps threads off each other's cache lines.
+}
+
+// run is neighbours in observer.others of one owner, with the box around their centres.
+type run struct {
+	from, to int
+	owner    core.PlayerID
+	box      asm.Box
 }
 
 func newObserver() observer {
 	const roomy = 8192
-	return observer{others: make([]cells.Cell, 0, roomy), food: make([]cells.Cell, 0, roomy)}
+	return observer{others: make([]cells.Cell, 0, roomy), food: make([]cells.Cell, 0, roomy), runs: make([]run, 0, roomy)}
+}
+
+// survey does the part of observing that all of a world's agents share.
+func (o *observer) survey(world sight) {
+	o.world, o.runs = world, o.runs[:0]
+	o.others = world.Look(o.others[:0], asm.BoxAround(0, 0, core.MaxPointer, core.MaxPointer), otherKinds)
+	for i := 0; i < len(o.others); {
+		r := run{from: i, owner: o.others[i].Player, box: asm.EmptyBox()}
+		for ; i < len(o.others) && o.others[i].Player == r.owner; i++ {
+			c := &o.others[i]
+			r.box = asm.Box{MinX: min(r.box.MinX, c.X), MinY: min(r.box.MinY, c.Y), MaxX: max(r.box.MaxX, c.X), MaxY: max(r.box.MaxY, c.Y)}
+		}
+		r.to = i
+		o.runs = append(o.runs, r)
+	}
 }
 
 // body sums up an agent's own cells.
@@ -71,22 +98,23 @@ type body struct {
 	cells         int
 }
 
-// observe fills out, and returns the agent's mass.
-func (o *observer) observe(kind Observation, world sight, v *viewer, out []float32) float32 {
+// observe fills out from the last survey, and returns the agent's mass.
+func (o *observer) observe(kind Observation, v *viewer, out []float32) float32 {
 	clear(out)
-	o.others = world.Look(o.others[:0], v.view, otherKinds)
 	var own body
-	for i := range o.others {
-		if c := &o.others[i]; c.Player == v.id && c.Kind <= cells.KindTwin {
-			own = body{own.mass + c.R*c.R/100, max(own.biggest, c.R), own.cells + 1}
+	for i := range o.runs {
+		if r := &o.runs[i]; r.owner == v.id {
+			for _, c := range o.others[r.from:r.to] {
+				own = body{own.mass + float32(c.R*c.R/100), max(own.biggest, c.R), own.cells + 1}
+			}
 		}
 	}
 	switch {
 	case own.mass == 0:
 	case kind == Grid:
-		o.paint(world, v, own, out)
+		o.paint(v, own, out)
 	default:
-		o.describe(world, v, own, out)
+		o.describe(v, own, out)
 	}
 	return own.mass
 }

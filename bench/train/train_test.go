@@ -124,18 +124,26 @@ func TestALifeEndsWithItsMassOrItsStepsAndTheNextStepStartsAnother(t *testing.T)
 	expect(1, 0, false, false)
 }
 
-func TestFeaturesListTheNearestFoodThatBruteForceFinds(t *testing.T) {
+func TestFeaturesListTheNearestCellsThatBruteForceFinds(t *testing.T) {
 	for _, pellets := range []int{30, 500, 5000} {
 		r := start(t, Config{Agents: 6, Settings: core.Values{"PELLET_COUNT": pellets}})
 		r.play(1, 40)
 		for i, a := range r.worlds[0].agents {
 			x, y := a.centre()
-			food := r.worlds[0].game.Look(nil, a.view, foodKinds)
-			slices.SortFunc(food, func(p, q cells.Cell) int { return cmp.Compare(core.Length(p.X-x, p.Y-y), core.Length(q.X-x, q.Y-y)) })
-			for k, c := range food[:min(len(food), nearestFood)] {
-				got := r.result.Observations[i*Features.Size()+ownFeatures+cellFeatures*k:]
-				if a.mass > 0 && core.Length(got[0]*a.reach()+x-c.X, got[1]*a.reach()+y-c.Y) > c.R {
-					t.Errorf("%d pellets: agent %d has food %d at %v, want %+v", pellets, i, k, got[:2], c)
+			game, features := r.worlds[0].game, r.result.Observations[i*Features.Size()+ownFeatures:]
+			rivals := slices.DeleteFunc(game.Look(nil, a.view, 1<<cells.KindPlayer), func(c cells.Cell) bool { return c.Player == a.id })
+			for sort, seen := range [][]cells.Cell{game.Look(nil, a.view, foodKinds), rivals, game.Look(nil, a.view, 1<<cells.KindVirus)} {
+				distance := func(c cells.Cell) float32 { return core.Length(c.X-x, c.Y-y) }
+				slices.SortFunc(seen, func(p, q cells.Cell) int { return cmp.Compare(distance(p), distance(q)) })
+				for k := range []int{nearestFood, nearestRivals, nearestSpikes}[sort] {
+					var wantX, wantY float32
+					if k < len(seen) && a.mass > 0 {
+						wantX, wantY = core.Clamp((seen[k].X-x)/a.reach(), -1, 1), core.Clamp((seen[k].Y-y)/a.reach(), -1, 1)
+					}
+					if core.Length(features[0]-wantX, features[1]-wantY) > 1e-4 {
+						t.Errorf("%d pellets: agent %d has cell %d of sort %d at %v, want %v, %v", pellets, i, k, sort, features[:2], wantX, wantY)
+					}
+					features = features[cellFeatures:]
 				}
 			}
 		}
@@ -218,7 +226,7 @@ func TestAnAgentPlaysInALiveRoom(t *testing.T) {
 }
 
 func BenchmarkStep(b *testing.B) {
-	r := start(b, Config{Worlds: 8, Agents: 16, MaxSteps: 1000})
+	r := start(b, Config{Worlds: 4, Agents: 16, MaxSteps: 1000})
 	for seed := uint64(0); b.Loop(); seed++ {
 		r.play(seed, 1)
 	}
