@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/morula-engine/morula/core"
@@ -23,14 +24,6 @@ const tickMs = 50
 // scriptedValues resolves a cell mode as scripts want it: with no bots, no dual
 // control and no restarts, unless changes ask for them.
 func scriptedValues(mode string, players int, changes core.Values) (core.Values, error) {
-	def := cells.Definition()
-	if mode == "" {
-		mode = "default"
-	}
-	base, err := def.Resolve(mode, core.Values{"BOTS": 0, "DUAL_ENABLED": false, "WORLD_RESTART_MULT": 1e9, "MAX_PLAYERS": max(players, 1)})
-	if err != nil {
-		return nil, err
-	}
-	def.Modes = []core.Mode{{Values: base}}
-	return def.Resolve("", changes)
+	scripted := core.Values{"BOTS": 0, "DUAL_ENABLED": false, "WORLD_RESTART_MULT": 1e9, "MAX_PLAYERS": max(players, 1)}
+	return cells.Definition().Resolve(cmp.Or(mode, "default"), scripted, changes)
 }

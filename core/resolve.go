@@ -36,8 +36,8 @@ func (d Definition) Mode(name string) (Mode, error) {
 }
 
 // Resolve returns a value for every setting: the default, changed by the mode
-// and then by changes. An error names the key and what is allowed.
-func (d Definition) Resolve(mode string, changes Values) (Values, error) {
+// and then by each set of changes in turn. An error names the key and what is allowed.
+func (d Definition) Resolve(mode string, changes ...Values) (Values, error) {
 	found, err := d.Mode(mode)
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func (d Definition) Resolve(mode string, changes Values) (Values, error) {
 	for _, s := range settings {
 		values[s.Name] = s.Default
 	}
-	for _, layer := range []Values{found.Values, changes} {
+	for _, layer := range append([]Values{found.Values}, changes...) {
 		if err := d.overlay(values, layer, settings); err != nil {
 			return nil, err
 		}

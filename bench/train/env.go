@@ -51,7 +51,8 @@ type world struct {
 
 // New returns an Env that has been reset with the seed 0. Close it after use.
 func New(config Config) (*Env, error) {
-	values, err := resolve(config)
+	// An agent spawns again at once, unless the settings say otherwise.
+	values, err := cells.Definition().Resolve(config.Mode, core.Values{"PLAYER_SPAWN_DELAY": 0}, config.Settings)
 	if err != nil {
 		return nil, err
 	}
@@ -70,17 +71,6 @@ func New(config Config) (*Env, error) {
 	e.stepTask = e.stepWorld
 	e.Reset(0, NewResult(e.Len(), config.Observation))
 	return e, nil
-}
-
-// resolve lets an agent spawn again at once, unless the settings say otherwise.
-func resolve(config Config) (core.Values, error) {
-	game := cells.Definition()
-	base, err := game.Resolve(config.Mode, core.Values{"PLAYER_SPAWN_DELAY": 0})
-	if err != nil {
-		return nil, err
-	}
-	game.Modes = []core.Mode{{Values: base}}
-	return game.Resolve("", config.Settings)
 }
 
 // Close ends the Env's threads.
