@@ -74,14 +74,7 @@ func (g *Game) ripen(p *player) {
 
 // explode pops the biggest cell, as a virus would.
 func (g *Game) explode(p *player) {
-	_, _, radii := g.run(&p.Block)
-	biggest := 0
-	for place, r := range radii {
-		if r > radii[biggest] {
-			biggest = place
-		}
-	}
-	g.notePop(p, p.Start()+biggest)
+	g.notePop(p, g.biggestCell(p))
 	g.popPlayers()
 }
 

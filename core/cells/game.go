@@ -149,6 +149,12 @@ func (g *Game) run(b *pool.Block) (x, y, r []float32) {
 	return g.cells.X[from:to], g.cells.Y[from:to], g.cells.R[from:to]
 }
 
+// biggestCell returns the index of a living player's biggest cell. It is for between steps, when a block has no gaps.
+func (g *Game) biggestCell(p *player) int {
+	_, _, radii := g.run(&p.Block)
+	return p.Start() + slices.Index(radii, slices.Max(radii))
+}
+
 func massOf(r float32) float32 { return r * r / 100 }
 
 func radiusOf(mass float32) float32 { return core.Sqrt(mass * 100) }

@@ -37,13 +37,8 @@ func (g *Game) hunt(s *seat) (waitMs float64) {
 		g.respawn(p)
 		return huntEveryMs
 	}
-	var h hunter
-	x, y, r := g.run(&p.Block)
-	for i := range r {
-		if r[i] > h.R {
-			h.Cell = Cell{X: x[i], Y: y[i], R: r[i]}
-		}
-	}
+	i := g.biggestCell(p)
+	h := hunter{Cell: Cell{X: g.cells.X[i], Y: g.cells.Y[i], R: g.cells.R[i]}}
 	sight := h.R + float32(huntSight*max(g.SplitBoost, h.R))
 	g.seen = g.Look(g.seen[:0], asm.BoxAround(h.X, h.Y, sight, sight), everyKind)
 	for _, cell := range g.seen {

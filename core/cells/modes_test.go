@@ -64,16 +64,16 @@ func TestARoundEndsOnATimerOrAtAMassAndCountsDown(t *testing.T) {
 		changes["ROUND_COUNTDOWN"] = 3
 		w := newTable(t, changes)
 		small, big := w.seat(-9000, 0, 100), w.seat(9000, 0, 300)
-		if w.tick(ticks - 1); w.Round().Phase != RoundPlaying {
-			t.Fatalf("%v: the round is %+v", changes, w.Round())
+		if w.tick(ticks - 1); w.round.Phase != RoundPlaying {
+			t.Fatalf("%v: the round is %+v", changes, w.round)
 		}
 		w.tick(1)
 		if own := w.own(small); !bytes.HasSuffix(own, []byte{moreRound, byte(RoundWon), 3, 0, byte(big), 0, 2, 0}) || w.heard(core.EventNotice)[0].Player != big {
 			t.Errorf("%v: the viewer is told %v", changes, own)
 		}
 		w.tick(61)
-		if cells := w.Cells(nil); w.Round().Phase != RoundPlaying || len(cells) != 2 || cells[1].R != 32 {
-			t.Errorf("%v: the next round is %+v, with %v", changes, w.Round(), cells)
+		if cells := w.Cells(nil); w.round.Phase != RoundPlaying || len(cells) != 2 || cells[1].R != 32 {
+			t.Errorf("%v: the next round is %+v, with %v", changes, w.round, cells)
 		}
 	}
 }
@@ -84,11 +84,11 @@ func TestTheLastManStandingWinsAsTheWallsCloseIn(t *testing.T) {
 	})
 	reach := func(phase RoundPhase) {
 		t.Helper()
-		w.until(500, "the phase came", func() bool { return w.Round().Phase == phase })
+		w.until(500, "the phase came", func() bool { return w.round.Phase == phase })
 	}
 	first := w.seat(0, 0, 100)
-	if w.tick(100); w.Round().Phase != RoundWaiting {
-		t.Fatalf("one person is in %+v", w.Round())
+	if w.tick(100); w.round.Phase != RoundWaiting {
+		t.Fatalf("one person is in %+v", w.round)
 	}
 	second := w.seat(9000, 0, 100)
 	reach(RoundStarting)
@@ -97,21 +97,21 @@ func TestTheLastManStandingWinsAsTheWallsCloseIn(t *testing.T) {
 	late := w.world.Join()
 	w.act(late, core.ActionSpawn, 0)
 	w.tick(5)
-	walls := 20000 * (w.Round().Border + sweepShare)
+	walls := 20000 * (w.round.Border + sweepShare)
 	if walls > 10200 || w.Status(late).Alive || slices.ContainsFunc(w.Cells(nil), func(c Cell) bool { return max(c.X, -c.X, c.Y, -c.Y) > walls }) {
-		t.Fatalf("the round is %+v, and the latecomer %+v", w.Round(), w.Status(late))
+		t.Fatalf("the round is %+v, and the latecomer %+v", w.round, w.Status(late))
 	}
 	if err := w.world.Command(core.Command{Name: "mass", Player: second, Value: 2500}); err != nil {
 		t.Fatal(err)
 	}
 	w.world.Input(first, core.Input{})
 	w.world.Input(second, core.Input{})
-	if reach(RoundWon); w.Round().Winner != second || w.Status(first).Alive {
-		t.Errorf("the round ended as %+v", w.Round())
+	if reach(RoundWon); w.round.Winner != second || w.Status(first).Alive {
+		t.Errorf("the round ended as %+v", w.round)
 	}
 	reach(RoundPlaying)
-	if w.tick(1); w.Round().Border < 0.99 || !w.Status(late).Alive || !w.Status(second).Alive || w.Status(first).Alive {
-		t.Errorf("the next round is %+v", w.Round())
+	if w.tick(1); w.round.Border < 0.99 || !w.Status(late).Alive || !w.Status(second).Alive || w.Status(first).Alive {
+		t.Errorf("the next round is %+v", w.round)
 	}
 }
 

@@ -24,8 +24,8 @@ const (
 // entryMs is for how long players can still find a place in a last-man-standing round.
 const entryMs = 3000
 
-// Round is what all players are shown of the contest.
-type Round struct {
+// round is the contest as of the last step. All players are shown it.
+type round struct {
 	Phase RoundPhase
 	// SecondsLeft is 0 in a phase with no set end.
 	SecondsLeft int
@@ -37,21 +37,15 @@ type Round struct {
 	Border float32
 	// TeamShares is each team's share of all players' mass.
 	TeamShares [maxTeams]float32
-}
 
-type round struct {
-	Round
 	// phaseMs is when the phase began.
 	phaseMs float64
 	// swept is the border outside which nothing was last left.
 	swept float32
 }
 
-// Round returns the contest as of the last step.
-func (g *Game) Round() Round { return g.round.Round }
-
 func (g *Game) enterPhase(phase RoundPhase) {
-	g.round = round{Round: Round{Phase: phase, Border: 1}, phaseMs: g.nowMs, swept: 1}
+	g.round = round{Phase: phase, Border: 1, phaseMs: g.nowMs, swept: 1}
 }
 
 // admits reports whether a person or a bot may spawn.
