@@ -20,12 +20,11 @@ const (
 )
 
 func (s *seat) draw(now time.Time) {
-	columns, rows := s.screen.Size()
-	if columns < minColumns || rows < minRows {
+	s.beginFrame()
+	if s.columns < minColumns || s.rows < minRows {
 		s.showCard("The window is too small.", fmt.Sprintf("It needs %d by %d.", minColumns, minRows))
 		return
 	}
-	s.screen.Clear()
 	var heading, keys string
 	if s.sight.flying() {
 		s.drawField(now)
@@ -36,10 +35,10 @@ func (s *seat) draw(now time.Time) {
 	s.drawMessages(now)
 	s.putBar(0, heading, s.connection(now))
 	if s.chatting {
-		shown := s.chat[max(len(s.chat)-(columns-10)/2, 0):] // Even wide letters fit.
-		s.putBar(rows-1, "Say: "+string(shown)+"_", "Esc cancels")
+		shown := s.chat[max(len(s.chat)-(s.columns-10)/2, 0):] // Even wide letters fit.
+		s.putBar(s.rows-1, "Say: "+string(shown)+"_", "Esc cancels")
 	} else {
-		s.putBar(rows-1, keys, "T chat · Q quit")
+		s.putBar(s.rows-1, keys, "T chat · Q quit")
 	}
 	s.screen.Show()
 }
@@ -55,27 +54,25 @@ func (s *seat) connection(now time.Time) string {
 }
 
 func (s *seat) drawMessages(now time.Time) {
-	_, rows := s.screen.Size()
 	for i, m := range s.sight.messages {
 		if !s.sight.flying() || now.Sub(m.at) < messageTime {
-			s.put(1, rows-1-len(s.sight.messages)+i, m.text, plain().Foreground(tcell.ColorYellow))
+			s.put(1, s.rows-1-len(s.sight.messages)+i, m.text, plain().Foreground(tcell.ColorYellow))
 		}
 	}
 }
 
 func (s *seat) drawHUD() (heading, keys string) {
-	columns, rows := s.screen.Size()
 	status := s.sight.status
 	for i, l := range s.sight.leaders[:min(len(s.sight.leaders), hudLeaders)] {
 		row := fmt.Sprintf(" %s%6.0f ", fit(s.sight.names[l.player], nameColumns), l.score)
-		s.put(columns-widthOf(row), 1+i, row, plain().Foreground(s.colourOf(l.player)))
+		s.put(s.columns-widthOf(row), 1+i, row, plain().Foreground(s.colourOf(l.player)))
 	}
 	heading = fmt.Sprintf("Score %d   Shields %d   Rocks %d   Ships %d   %d:%02d",
 		status.score, status.shields, status.rocks, status.shipsUp, status.seconds/60, status.seconds%60)
 	switch {
 	case status.countdownMs > 0:
 		hull := hulls()[s.hull]
-		s.putCentred(columns/2, rows/4, fmt.Sprintf(" %s (%s) launches in %d ", hull.name, hull.trait, (status.countdownMs+999)/1000), bright())
+		s.putCentred(s.columns/2, s.rows/4, fmt.Sprintf(" %s (%s) launches in %d ", hull.name, hull.trait, (status.countdownMs+999)/1000), bright())
 		keys = "A D ship"
 	case status.alive:
 		keys = "W thrust · A D turn · Space fire · F auto"
@@ -84,7 +81,7 @@ func (s *seat) drawHUD() (heading, keys string) {
 		if status.followed != s.sight.self {
 			banner = " Watching " + s.sight.names[status.followed] + " "
 		}
-		s.putCentred(columns/2, rows/4, banner, bright())
+		s.putCentred(s.columns/2, s.rows/4, banner, bright())
 		keys = "Tab watch another"
 	}
 	if s.isHost() {
@@ -94,15 +91,14 @@ func (s *seat) drawHUD() (heading, keys string) {
 }
 
 func (s *seat) drawLobby() (heading, keys string) {
-	columns, rows := s.screen.Size()
 	lobby, room := s.sight.lobby, s.client.Room()
 	heading, keys = title+"   room "+room.Name, "A D ship · Enter ready"
 	if s.isHost() {
 		keys = "A D ship · Enter start"
 	}
 	const listTop = 11
-	left, listRows := (columns-minColumns)/2+2, rows-1-maxMessages-listTop
-	s.drawHulls(columns/2, 2)
+	left, listRows := (s.columns-minColumns)/2+2, s.rows-1-maxMessages-listTop
+	s.drawHulls(s.columns/2, 2)
 
 	s.put(left, listTop-1, fmt.Sprintf("Players %d/%d", len(lobby.Members), room.Seats), bright())
 	me := slices.IndexFunc(lobby.Members, func(m client.Member) bool { return m.ID == s.client.Member() })

@@ -39,8 +39,7 @@ func (c camera) outline(e core.Entity) []point {
 
 // drawField fills the rows between the top and bottom lines.
 func (s *seat) drawField(now time.Time) {
-	columns, rows := s.screen.Size()
-	s.canvas.reset(columns, rows-2)
+	s.canvas.reset(s.columns, s.rows-2)
 	view := s.sight.view
 	width, height := s.canvas.size()
 	c := camera{
@@ -65,7 +64,7 @@ func (s *seat) drawField(now time.Time) {
 	s.canvas.show(s.screen, 0, 1)
 	for _, e := range s.sight.entities {
 		below := c.dot(e.X, e.Y+e.Size)
-		if row := int(below[1])/dotsDown + 2; e.Kind == kindShip && e.Owner != s.sight.self && row > 0 && row < rows-1 {
+		if row := int(below[1])/dotsDown + 2; e.Kind == kindShip && e.Owner != s.sight.self && row > 0 && row < s.rows-1 {
 			s.putCentred(int(below[0])/dotsAcross, row, s.sight.names[e.Owner], plain().Foreground(s.colourOf(e.Owner)).Dim(true))
 		}
 	}

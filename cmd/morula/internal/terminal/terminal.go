@@ -67,6 +67,8 @@ type terminal struct {
 	screen tcell.Screen
 	events chan tcell.Event
 	hull   int
+	// columns and rows hold still for a frame, while the screen's own size may change at any moment.
+	columns, rows int
 }
 
 // readEvents ends with the screen. Ctrl-C works here, whatever the rest waits for.

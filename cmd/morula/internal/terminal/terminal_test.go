@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -59,6 +60,8 @@ type player struct {
 
 	mu    sync.Mutex
 	shown string
+	// shrinkAfterRead makes the window tiny just after its size is next read.
+	shrinkAfterRead atomic.Bool
 }
 
 func play(t *testing.T, options Options) *player {
@@ -88,6 +91,14 @@ func (p *player) Show() {
 		}
 	}
 	p.shown = text.String()
+}
+
+func (p *player) Size() (columns, rows int) {
+	columns, rows = p.SimulationScreen.Size()
+	if p.shrinkAfterRead.Swap(false) {
+		p.SetSize(1, 1)
+	}
+	return columns, rows
 }
 
 func (p *player) resize(columns, rows int) {
@@ -183,6 +194,19 @@ func TestAnyWindowSizeIsDrawn(t *testing.T) {
 			p.resize(size[0], size[1])
 			p.sees(`(?s)TCP \n.*` + words + `.*Q quit \n\z`)
 		}
+		p.types("\n")
+	}
+}
+
+func TestAWindowMayShrinkWhileItIsDrawn(t *testing.T) {
+	url, _ := serve(t, core.Values{"COUNTDOWN": 60000.0}, "")
+	p := play(t, Options{URL: url, Name: "Ann"})
+	for _, words := range []string{"Enter start", "launches in"} {
+		p.sees(words)
+		p.shrinkAfterRead.Store(true)
+		p.sees(`\A.?\n\z`)
+		p.resize(minColumns, minRows)
+		p.sees(words)
 		p.types("\n")
 	}
 }

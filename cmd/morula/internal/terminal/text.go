@@ -48,6 +48,11 @@ func fit(text string, columns int) string {
 	return string(letters) + strings.Repeat(" ", columns-widthOf(string(letters)))
 }
 
+func (t *terminal) beginFrame() {
+	t.screen.Clear()
+	t.columns, t.rows = t.screen.Size()
+}
+
 // put leaves out text that starts off the screen.
 func (t *terminal) put(x, y int, text string, style tcell.Style) {
 	if x >= 0 && y >= 0 {
@@ -60,22 +65,20 @@ func (t *terminal) putCentred(x, y int, text string, style tcell.Style) {
 }
 
 func (t *terminal) putBar(y int, left, right string) {
-	columns, _ := t.screen.Size()
-	t.put(0, y, strings.Repeat(" ", columns), bar())
+	t.put(0, y, strings.Repeat(" ", t.columns), bar())
 	t.put(1, y, left, bar())
-	if x := columns - widthOf(right) - 1; x > widthOf(left)+1 {
+	if x := t.columns - widthOf(right) - 1; x > widthOf(left)+1 {
 		t.put(x, y, right, bar())
 	}
 }
 
 // showCard shows the title and a few lines, alone.
 func (t *terminal) showCard(lines ...string) {
-	t.screen.Clear()
-	columns, rows := t.screen.Size()
-	top := max((rows-len(lines))/2-2, 0)
-	t.putCentred(columns/2, top, title, bright())
+	t.beginFrame()
+	top := max((t.rows-len(lines))/2-2, 0)
+	t.putCentred(t.columns/2, top, title, bright())
 	for i, text := range lines {
-		t.put(max((columns-widthOf(text))/2, 0), top+2+i, text, plain())
+		t.put(max((t.columns-widthOf(text))/2, 0), top+2+i, text, plain())
 	}
 	t.screen.Show()
 }
