@@ -3,6 +3,7 @@ package gametest
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/morula-engine/morula/asm"
@@ -19,6 +20,8 @@ type Case struct {
 	// Hash is the world's after the golden run, on every machine. When a change
 	// of rules alters it, raise the definition's Version too.
 	Hash uint64
+	// Clock finds the time in ms of an open world, which may run for ever.
+	Clock func(core.Game) *float64
 }
 
 const (
@@ -42,6 +45,9 @@ func Conform(t *testing.T, c Case) {
 		}
 	})
 	t.Run("a log replays with no viewers", c.replays)
+	if c.Definition.Match == nil {
+		t.Run("months of uptime change nothing", c.ages)
+	}
 	t.Run("no allocation a tick", c.allocatesNothing)
 	t.Run("every seat can be taken", c.fills)
 	t.Run("settings at their limits", c.survivesLimits)
@@ -68,6 +74,20 @@ func (c Case) replays(t *testing.T) {
 	played.world.Log = replayed.world.Apply
 	if want, got := played.play(t, goldenSteps/2), replayed.world.Game().Hash(); got != want {
 		t.Errorf("the replay's hash is %#x, want %#x", got, want)
+	}
+}
+
+// ages plays across each time at which a narrower clock would give out.
+func (c Case) ages(t *testing.T) {
+	const seed, steps, earlyMs = 6, goldenSteps / 3, 2000
+	young := c.start(t, seed, nil)
+	young.play(t, steps)
+	for _, edgeMs := range []float64{1 << 24, 1 << 31, 1 << 32} {
+		old := c.start(t, seed, nil)
+		*c.Clock(old.world.Game()) += edgeMs - earlyMs
+		if old.play(t, steps); !slices.Equal(old.rows, young.rows) {
+			t.Errorf("after %.0f ms the standings are %v, want %v", edgeMs, old.rows, young.rows)
+		}
 	}
 }
 
