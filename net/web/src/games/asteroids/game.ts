@@ -2,6 +2,7 @@ import { type Banner, colorOf, formatDuration, type Game, type Stage } from "mor
 import { nameOf } from "../../arcade/badges.ts";
 import { Blasts } from "../../arcade/blasts.ts";
 import { directionKeys, fireKey } from "../../arcade/controls.ts";
+import { isNews } from "../../arcade/news.ts";
 import { field, followed, lifeOf } from "../../arcade/own.ts";
 import { ROCK_COLOR } from "../../arcade/space.ts";
 import { COVER } from "./art.ts";
@@ -77,7 +78,7 @@ function banners(stage: Stage): () => Banner | undefined {
       return { title: t("youWrecked"), detail: t("tally", { count: field(own, Own.rocksShot) }), loud: true };
     }
     if (count === 0 && wrecked !== 0) return { title: t("gameOver"), loud: true };
-    if (wrecked === 0 || wrecked === mirror.player || state.timeMs - wreckedAtMs > NEWS_MS) return undefined;
+    if (wrecked === 0 || wrecked === mirror.player || !isNews(wreckedAtMs, state.timeMs, NEWS_MS)) return undefined;
     return { title: t("wrecked", { name: nameOf(stage, wrecked) }), detail: t("shipsLeft", { count }) };
   };
 }

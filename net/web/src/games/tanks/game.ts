@@ -2,6 +2,7 @@ import { type Banner, colorOf, css, type Figure, type Game, type Mirror } from "
 import { nameOf } from "../../arcade/badges.ts";
 import { Blasts } from "../../arcade/blasts.ts";
 import { directionKeys, fireKey, Held, STICK } from "../../arcade/controls.ts";
+import { isNews } from "../../arcade/news.ts";
 import { field, followed, lifeOf } from "../../arcade/own.ts";
 import { Popups } from "../../arcade/popups.ts";
 import { COVER, WALL_TOP } from "./art.ts";
@@ -35,7 +36,7 @@ export default {
     const scene = new Scene(stage, spec, blasts);
     const popups = new Popups();
     let toldScreen = 0;
-    let news: { banner: Banner; untilMs: number } | undefined;
+    let news: { banner: Banner; atMs: number } | undefined;
     return {
       rules: rulesFor(settings, walls, tankFinder(mirror)),
       aim(pointer, input) {
@@ -51,7 +52,7 @@ export default {
         if (player !== mirror.player) return;
         popups.add(`+${value}`, x, y, GOLD);
         const title = t("destroyed", { name: nameOf(stage, other) });
-        news = { banner: { title }, untilMs: mirror.state.timeMs + NEWS_MS };
+        news = { banner: { title }, atMs: mirror.state.timeMs };
       },
       draw(frame, dtMs, nowMs) {
         const screen = screenArgument(painter.camera.width, painter.camera.height);
@@ -72,7 +73,7 @@ export default {
         const life = lifeOf(own);
         const killer = life === "spawning" && followed(own) === mirror.player ? field(own, Own.killer) : 0;
         walls.use(field(own, Own.layout));
-        if (news && state.timeMs > news.untilMs) news = undefined;
+        if (news && !isNews(news.atMs, state.timeMs, NEWS_MS)) news = undefined;
         const banner = killer ? { title: t("killedBy", { name: nameOf(stage, killer) }), loud: true } : news?.banner;
         return { life, watched: followed(own), banner, figures: figuresOf(mirror, painter.camera.width) };
       },
