@@ -135,6 +135,7 @@ func (v *visitor) leave() {
 // in the end, or else answers the request and returns nil.
 func (d *door) receive(w http.ResponseWriter, r *http.Request, anyOrigin bool) *visitor {
 	v := &visitor{Caller: room.Caller{Address: d.proxies.Client(r)}, socket: guard.SocketOf(r.Context()), pass: r.URL.Query().Get("pass")}
+	v.Limited = d.gate.Limits(v.Address)
 	if v.foreign = !d.origins.Allow(r); v.foreign && !anyOrigin {
 		d.refused("origin")
 		d.turnAway(w, v.Address, http.StatusForbidden, "pages of that site may not connect")

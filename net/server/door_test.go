@@ -185,3 +185,21 @@ func TestTLSFollowsItsFilesAndOutlastsBrokenOnes(t *testing.T) {
 		t.Errorf("got %.100s", first)
 	}
 }
+
+func TestOneAddressCannotMakeAllTheWorlds(t *testing.T) {
+	const share = 4
+	create := client.Options{Create: &client.NewLobby{Like: "field"}}
+	for _, limited := range []bool{true, false} {
+		config := dots(nil)
+		config.Access.LimitLoopback = limited
+		s := start(t, config)
+		for range share {
+			s.dial(create)
+		}
+		if limited {
+			s.expectRefusal(create, "crowded")
+		} else {
+			s.dial(create)
+		}
+	}
+}

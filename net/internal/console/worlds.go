@@ -40,7 +40,7 @@ func (c *call) say() (string, error) {
 	return "Said in " + counted(rooms, "room") + ".", err
 }
 
-// inGame returns a command that is the game's to obey. It takes an amount if that has a name.
+// inGame returns a command that is the game's to obey. It takes an amount if that has a name, and is a favour if it gives any.
 func inGame(amount string) func(*call) (string, error) {
 	return func(c *call) (string, error) {
 		target, order := c.word("a player"), core.Command{Name: c.verb}
@@ -51,6 +51,6 @@ func inGame(amount string) func(*call) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		return fmt.Sprintf("Done: %s for %s.", c.verb, called(who)), c.Hub.Command(c.ctx, who, order)
+		return fmt.Sprintf("Done: %s for %s.", c.verb, called(who)), c.Hub.Command(c.ctx, who, order, order.Value > 0)
 	}
 }

@@ -68,6 +68,9 @@ func (g *Gate) exempt(address netip.Addr) bool {
 	return !address.IsValid() || address.IsLoopback() && !g.limits.Loopback
 }
 
+// Limits reports whether an address may have only so many players, and so only its share of anything else.
+func (g *Gate) Limits(address netip.Addr) bool { return g.limits.Players >= 0 && !g.exempt(address) }
+
 func (g *Gate) take(count *Count[netip.Prefix], address netip.Addr, most int) (release func(), ok bool) {
 	if most < 0 || g.exempt(address) {
 		return func() {}, true
@@ -85,7 +88,7 @@ func (g *Gate) TakeSocket(address netip.Addr) (release func(), ok bool) {
 
 // AllowRequest spends one of an address's HTTP requests.
 func (g *Gate) AllowRequest(address netip.Addr) bool {
-	allowed := g.limits.Players < 0 || g.exempt(address) || g.requests.Allow(Network(address))
+	allowed := !g.Limits(address) || g.requests.Allow(Network(address))
 	if !allowed {
 		g.refused("requests_too_fast")
 	}

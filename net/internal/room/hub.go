@@ -127,6 +127,7 @@ func (h *Hub) open(p *plan, id identity) *Room {
 		r.lobby = &lobby{Match: *match, phase: waitingForPlayers}
 		r.phase.Store(int32(waitingForPlayers))
 	}
+	r.paused.Store(p.paused.Load())
 	r.life, r.end = context.WithCancelCause(h.life)
 	h.rooms = append(h.rooms, r)
 	h.edition.Add(1)

@@ -9,11 +9,14 @@ import (
 	"strings"
 
 	"github.com/morula-engine/morula/net/internal/control"
+	"github.com/morula-engine/morula/net/internal/guard"
 )
 
 // Caller is what the server knows of a client, whatever the client says. Any of it may be missing.
 type Caller struct {
 	Address netip.Addr
+	// Limited says that the limits per address hold for it.
+	Limited bool
 	// Account is whom the operator's site gave the client's pass to.
 	Account string
 	// Guest is the id in the client's guest token.
@@ -144,8 +147,12 @@ func (h *Hub) create(asked *control.NewLobby, who applicant) (*Seat, *control.Pr
 		return nil, noSuchRoom(asked.GetLike())
 	}
 	title := h.filter.blank(clean(asked.GetTitle(), maxTitleLength, like.plan.rules().PlainText))
+	id := identity{title: title, private: asked.GetPrivate(), owned: true}
+	if who.caller.Limited {
+		id.maker = guard.Network(who.caller.Address)
+	}
 	h.mu.Lock()
-	r, problem := h.openCopy(like.plan, identity{title: title, private: asked.GetPrivate(), owned: true})
+	r, problem := h.openCopy(like.plan, id)
 	// Nobody else can find the room until mu is free, so its maker is first in line, and its host.
 	var await func() (*Seat, *control.Problem)
 	if problem == nil {
@@ -160,6 +167,7 @@ func (h *Hub) create(asked *control.NewLobby, who applicant) (*Seat, *control.Pr
 
 // openCopy opens a room that lasts until it is empty. The caller holds mu.
 func (h *Hub) openCopy(like *plan, id identity) (*Room, *control.Problem) {
+	sameMaker := func(r *Room) bool { return r.isOwnedWorld() && r.maker == id.maker }
 	switch {
 	case h.life.Err() != nil:
 		return nil, h.waiting.farewell()
@@ -167,6 +175,8 @@ func (h *Hub) openCopy(like *plan, id identity) (*Room, *control.Problem) {
 		return nil, control.Problemf(control.Reason_REASON_NO_SUCH_ROOM, "this server has no room of that game")
 	case len(h.rooms) > maxRooms, id.owned && like.Game.Match == nil && len(h.find((*Room).isOwnedWorld)) >= maxOwnedWorlds:
 		return nil, control.Problemf(control.Reason_REASON_FULL, "the server has no space for another room")
+	case id.maker.IsValid() && like.Game.Match == nil && len(h.find(sameMaker)) >= maxOwnedWorldsPerAddress:
+		return nil, control.Problemf(control.Reason_REASON_CROWDED, "your address has already made %d worlds: join one of those", maxOwnedWorldsPerAddress)
 	}
 	// No operator's name has a tilde. Numbers are not reused, so an old link never leads to strangers.
 	like.copies++

@@ -59,7 +59,8 @@ const (
 	// maxListedCopies bounds the directory beyond the operator's own rooms. Those with a seat come first.
 	maxListedCopies = 100
 	// maxOwnedWorlds bounds the open worlds that players make, each of which can cost as much as the biggest room.
-	maxOwnedWorlds   = 16
+	maxOwnedWorlds, maxOwnedWorldsPerAddress = 16, 4
+
 	waitingRoomSeats = 1000
 	// maxApplicants bounds those who wait for rooms to answer, since a flood can come faster than a room seats it.
 	maxApplicants = 4096

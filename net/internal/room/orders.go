@@ -90,6 +90,11 @@ func (r *Room) restart() bool {
 
 // Pause stops or restarts the steps of worlds. Their viewers are still sent states. It returns how many rooms changed.
 func (h *Hub) Pause(ctx context.Context, name string, paused bool) (int, error) {
+	for _, p := range h.plans {
+		if name == "" || p.Name == name {
+			p.paused.Store(paused)
+		}
+	}
 	return h.order(ctx, name, func(r *Room) bool {
 		changed := r.plan.hasGame() && r.paused.Swap(paused) != paused
 		if changed {
@@ -118,7 +123,8 @@ func (h *Hub) Say(ctx context.Context, name, text string) (int, error) {
 }
 
 // Command passes an order about a person or a bot to their game.
-func (h *Hub) Command(ctx context.Context, about Person, command core.Command) error {
+// A favour keeps the person's scores off the leaderboards until they leave the room.
+func (h *Hub) Command(ctx context.Context, about Person, command core.Command, favour bool) error {
 	answers, err := visit(ctx, h, about.Room, func(r *Room) []error {
 		// The world's own id may have gone to someone else since.
 		if r.play == nil || r.play.roster.players[about.player].number != about.ID {
@@ -126,7 +132,11 @@ func (h *Hub) Command(ctx context.Context, about Person, command core.Command) e
 		}
 		command.Player = about.player
 		defer r.readEvents()
-		return []error{r.play.World.Command(command)}
+		err := r.play.World.Command(command)
+		if m := r.memberByID(r.play.roster.players[about.player].member); m != nil && favour && err == nil {
+			m.favoured = true
+		}
+		return []error{err}
 	})
 	if len(answers) == 0 && err == nil {
 		return fmt.Errorf("player %d is in no world", about.ID)

@@ -30,6 +30,17 @@ func TestAPausedWorldIsShownButTakesNoInputOrStep(t *testing.T) {
 	})
 }
 
+func TestACopyOfAPausedRoomOpensPaused(t *testing.T) {
+	withRig(t, dots(core.Values{"SEATS": 1}), func(t *testing.T, g *rig) {
+		opensPaused := func() bool { return g.named(g.join("Ann", toCreate("field", false)).room()).paused.Load() }
+		_, _ = g.Pause(t.Context(), "field", true)
+		equal(t, "while the room is paused", opensPaused(), true)
+		_, _ = g.Pause(t.Context(), "", false)
+		_, _ = g.Pause(t.Context(), "field~2", true)
+		equal(t, "while only another copy is", opensPaused(), false)
+	})
+}
+
 func TestSpawnsAreLimited(t *testing.T) {
 	withRig(t, dots(nil), func(t *testing.T, g *rig) {
 		ann := g.join("Ann", toRoom("field"))

@@ -13,7 +13,7 @@ type Outcome struct {
 	// Match is set for a match, whose Results have everyone, best first. A life has one.
 	Match   bool
 	Results []*control.Result
-	// Guests has the Caller.Guest of each result.
+	// Guests has the Caller.Guest of each result that counts for a leaderboard.
 	Guests []string
 
 	room *Room
@@ -72,7 +72,7 @@ func (r *Room) report(results []*control.Result, match bool) {
 	}
 	guests := make([]string, len(results))
 	for i, result := range results {
-		if m := r.memberByID(result.GetMember()); m != nil {
+		if m := r.memberByID(result.GetMember()); m != nil && !m.favoured {
 			guests[i] = m.caller.Guest
 		}
 	}

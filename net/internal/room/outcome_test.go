@@ -1,10 +1,12 @@
 package room
 
 import (
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/net/internal/control"
 	"github.com/morula-engine/morula/net/internal/testgame"
 )
 
@@ -48,5 +50,28 @@ func TestALifeIsNotCountedAgainWhenItsDeadPlayerLeaves(t *testing.T) {
 		pass(100 * time.Millisecond)
 		ann.leave()
 		equal(t, "outcomes", len(g.outcomes), 1)
+	})
+}
+
+func TestAFavourKeepsOnlyItsPlayerOffTheLeaderboards(t *testing.T) {
+	withRig(t, dots(nil), func(t *testing.T, g *rig) {
+		var guests []*guest
+		for _, id := range []string{"favoured", "ordered", "refused"} {
+			c := new(guest)
+			c.seat, _ = g.Join(&control.Hello{Version: control.Version}, c, Caller{Guest: id})
+			c.send(core.Input{Action: core.ActionSpawn}, core.Input{Action: testgame.ActionScore, Arg: 3})
+			guests = append(guests, c)
+		}
+		pass(100 * time.Millisecond)
+		people, _ := g.People(t.Context(), "field")
+		equal(t, "a favour", g.Command(t.Context(), people[0], core.Command{Name: "mass", Value: 900}, true), nil)
+		equal(t, "an order", g.Command(t.Context(), people[1], core.Command{Name: "mass", Value: 1}, false), nil)
+		equal(t, "an unknown favour fails", g.Command(t.Context(), people[2], core.Command{Name: "wings"}, true) != nil, true)
+		var ranked []string
+		for i, c := range guests {
+			c.leave()
+			ranked = append(ranked, g.outcomes[i].Guests...)
+		}
+		equal(t, "guests", strings.Join(ranked, ","), ",ordered,refused")
 	})
 }

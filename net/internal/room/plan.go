@@ -26,6 +26,8 @@ type plan struct {
 	Game       core.Definition
 	latest     atomic.Pointer[rules]
 	meters     meters
+	// paused is how a new copy starts.
+	paused atomic.Bool
 	// copies counts the rooms opened from this plan, under the hub's lock.
 	copies uint64
 }

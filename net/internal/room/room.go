@@ -9,6 +9,7 @@ package room
 import (
 	"context"
 	"log/slog"
+	"net/netip"
 	"runtime"
 	"sync/atomic"
 	"time"
@@ -54,6 +55,8 @@ type identity struct {
 	permanent, private bool
 	// owned is set for a lobby that a player made, which does not overflow.
 	owned bool
+	// maker is that player's network, if it has limits.
+	maker netip.Prefix
 }
 
 // post queues a command, unless the room has ended.

@@ -41,6 +41,8 @@ type member struct {
 	nextProfile         atomic.Pointer[control.Profile]
 	chatRate, spawnRate *rate.Limiter
 	heldUntil           time.Duration
+	// favoured is set once a command has helped the member.
+	favoured bool
 
 	// player is 0 while there is no world.
 	player    core.PlayerID
