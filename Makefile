@@ -15,7 +15,7 @@ WORKLOAD ?= omega
 # One package at a time, so that tests with real sockets are not starved of CPU.
 GO_TEST := go test -p 1 -timeout 20m
 # The packages whose results could depend on the CPU.
-KERNEL_USERS := ./asm ./pool ./quadtree ./core/... ./bench ./internal/jsonread
+KERNEL_USERS := ./asm ./pool ./quadtree ./core/... ./bench ./internal/jsonread ./net/internal/wire
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 CC_NAME = $(firstword $(shell go env CC))
 CHROMIUM ?= $(firstword $(foreach name,chromium-headless-shell chromium chromium-browser google-chrome,$(shell command -v $(name))) chromium)
@@ -85,7 +85,7 @@ lint-go:
 	@gofmt -l . | awk '{ print "needs gofmt: " $$0 } END { exit NR > 0 }'
 	go mod tidy -diff
 	go vet ./...
-	GOARCH=arm64 go vet ./asm
+	GOARCH=arm64 go vet ./asm ./net/internal/wire
 	$(call with,$(CC_NAME),CGO_ENABLED=1 go vet -tags cgokernels ./asm/...)
 	$(GOLANGCI_LINT) run
 

@@ -25,17 +25,17 @@ const (
 // turnBits returns 3, 4, 5, 7, 9 and 11 for the classes that are turns.
 func turnBits(class uint) uint { return max(class+3, 2*class+1) }
 
-// code is a change ready to be put. From the top it has the change's bits, a flag
-// for the changes that have details to follow, their count, and the entity's index in the frame.
+// code is a change ready to be put. Its upper half has the change's bits. Below are a byte that
+// flags the changes that have details to follow, a byte for the count of bits, and the entity's index in the frame.
 type code uint64
 
 const (
 	indexBits      = 16
-	codeLengthBits = 6
-	codeShift      = indexBits + codeLengthBits + 1
+	codeLengthBits = 8
+	codeShift      = 32
 	maxCodeBits    = 64 - codeShift
 
-	hasDetails   code = 1 << (codeShift - 1)
+	hasDetails   code = 1 << (indexBits + codeLengthBits)
 	codeSteady   code = 1 << indexBits
 	codeGone     code = (0b11|classGone<<2)<<codeShift | hasDetails | (2+classBits)<<indexBits
 	codeResized  code = (0b11|classOther<<2)<<codeShift | (3+classBits)<<indexBits
@@ -55,13 +55,18 @@ func (c code) then(v uint32, width uint) code {
 // Widths are hard to predict, so a table takes the place of branches.
 type turnForm struct{ blank, placeX, placeY code }
 
-type turnForms [maxTurnBits + 1]turnForm
+// turnForms are by the bits that a turn's wider field needs. The assembly reads the same in parts.
+type turnForms struct {
+	whole [maxTurnBits + 1]turnForm
+	// Each is 0 for no turn, so prefixTails has the prefixes' lengths less one.
+	prefixes, prefixTails, widths [16]uint8
+}
 
 // of returns the form for two zigzagged fields, ORed together.
-func (f *turnForms) of(turn uint32) *turnForm { return &f[bits.Len32(turn)] }
+func (f *turnForms) of(turn uint32) *turnForm { return &f.whole[bits.Len32(turn)] }
 
 func makeTurnForms() (forms turnForms) {
-	forms[0].blank = codeSteady
+	forms.whole[0].blank = codeSteady
 	for need, class := uint(1), uint(0); need <= maxTurnBits; need++ {
 		prefix, width := code(0).then(0b01, 2), uint(smallTurnBits)
 		if need > smallTurnBits {
@@ -69,7 +74,8 @@ func makeTurnForms() (forms turnForms) {
 			prefix, width = code(0).then(0b11, 2).then(uint32(class), classBits), turnBits(class)
 		}
 		placeX := code(1) << (codeShift + prefix.length())
-		forms[need] = turnForm{prefix.then(0, 2*width), placeX, placeX << width}
+		forms.whole[need] = turnForm{prefix.then(0, 2*width), placeX, placeX << width}
+		forms.prefixes[need], forms.prefixTails[need], forms.widths[need] = uint8(prefix.bits()), uint8(prefix.length()-1), uint8(width)
 	}
 	return forms
 }

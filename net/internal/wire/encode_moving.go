@@ -67,22 +67,11 @@ func (e *Encoder) putChanges(f *Frame, base *Baseline, age uint32) {
 	}
 	e.reserve(len(known)*maxCodeBits/8 + 1)
 	e.restated, e.left = e.restated[:0], e.left[:0]
-	kept := 0
-	for i := 0; ; i++ {
-		n := e.putPlain(known[kept:], known[i:], codes)
-		if kept, i = kept+n, i+n; i == len(known) {
-			break
-		}
-		c := codes[known[i].index]
-		if c != codeGone && e.unsent[c.index()] != 0 {
-			e.unsent[c.index()], known[kept], e.restated = 0, knownEntity{known[i].slot, c.index()}, append(e.restated, c.index())
-			kept++
-		} else {
-			c, e.left = codeGone, append(e.left, known[i].slot)
-		}
-		e.put(c.bits(), c.length())
+	if f.moving.vector {
+		base.moving = known[:e.putCodesFast(known, codes)]
+	} else {
+		base.moving = known[:e.putCodes(known, codes)]
 	}
-	base.moving = known[:kept]
 
 	e.reserve(len(e.restated)*maxEntityBytes + len(e.left)*maxGoingBytes)
 	for _, i := range e.restated {
@@ -92,6 +81,24 @@ func (e *Encoder) putChanges(f *Frame, base *Baseline, age uint32) {
 	}
 	for _, slot := range e.left {
 		e.putEater(f.moving.eaterSince(slot, uint32(f.number), age))
+	}
+}
+
+// putCodes writes each entity's code, and lists those that have details. It moves those that stay to the front, and returns how many.
+func (e *Encoder) putCodes(known []knownEntity, codes []code) (kept int) {
+	for i := 0; ; i++ {
+		n := e.putPlain(known[kept:], known[i:], codes)
+		if kept, i = kept+n, i+n; i == len(known) {
+			return kept
+		}
+		c := codes[known[i].index]
+		if c != codeGone && e.unsent[c.index()] != 0 {
+			e.unsent[c.index()], known[kept], e.restated = 0, knownEntity{known[i].slot, c.index()}, append(e.restated, c.index())
+			kept++
+		} else {
+			c, e.left = codeGone, append(e.left, known[i].slot)
+		}
+		e.put(c.bits(), c.length())
 	}
 }
 

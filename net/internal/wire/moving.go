@@ -3,7 +3,6 @@ package wire
 import (
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/pool"
 )
 
 // One thread captures a chapter of pages at a time.
@@ -20,15 +19,17 @@ type movingSet struct {
 	chapters, pages boxes
 	// tracks is of this frame, and before of the last one.
 	tracks, before []track
-	// codes has what became of each entity of before.
+	// codes has what became of each entity of before, and then the spare ones.
 	codes []code
 	// mentions and meals are by slot. The last meal, past every slot, takes what is to be ignored.
 	mentions []mention
 	meals    []meal
 
 	scale scale
-	forms turnForms
-	scene *core.Columns
+	// vector says that this frame uses the assembly.
+	vector bool
+	forms  turnForms
+	scene  *core.Columns
 }
 
 // mention has a slot's indices in Scene.Moving and Scene.Eaten. Either may be left from an older scene.
@@ -41,16 +42,6 @@ type meal struct {
 	eater       uint16
 }
 
-// track is a moving entity in one frame. It fills half a cache line.
-type track struct {
-	body
-	id pool.ID
-	// stepX and stepY are its last move, which viewers expect it to repeat. After a leap they wrap.
-	stepX, stepY int16
-	// The frames since it came, and since it last moved or changed, up to MaxAge.
-	age, rest uint8
-}
-
 func newMovingSet(scale scale) *movingSet {
 	return &movingSet{scale: scale, forms: makeTurnForms()}
 }
@@ -60,7 +51,7 @@ func (s *movingSet) reserve(room int) {
 	if room <= cap(s.tracks) {
 		return
 	}
-	s.tracks, s.before, s.codes = withRoom(s.tracks, room), make([]track, room), make([]code, room)
+	s.tracks, s.before, s.codes = withRoom(s.tracks, room), make([]track, room), make([]code, room+spareCodes*(room/taskLength+1))
 	s.chapters, s.pages = makeBoxes(room/taskLength+1), makeBoxes(pagesFor(room))
 }
 
@@ -77,9 +68,10 @@ func (s *movingSet) startCapture(scene *core.Columns) (tasks int) {
 	n := len(scene.ID)
 	s.scene, s.circles = scene, circles{scene.X, scene.Y, scene.Size}
 	s.tracks, s.before = s.before[:n], s.tracks
+	s.vector = asm.Active() == vectorName
 	codes := s.codes[:len(s.before)]
-	for i := range codes {
-		codes[i] = codeGone
+	for filled := copy(codes, []code{codeGone}); filled < len(codes); filled *= 2 {
+		copy(codes[filled:], codes[:filled])
 	}
 	return (n + taskLength - 1) / taskLength
 }
@@ -94,64 +86,20 @@ func (s *movingSet) captureTask(task int) {
 		chapter = chapter.Union(page)
 	}
 	s.chapters.set(task, chapter)
-	s.startTracks(from, to)
-	s.linkTracks(from, to)
-}
 
-// startTracks describes entities as if all were new.
-func (s *movingSet) startTracks(from, to int) {
-	tracks, scale := s.tracks[from:to], s.scale
-	n := len(tracks)
-	x, y, size := s.x[from:][:n], s.y[from:][:n], s.r[from:][:n]
-	ids, kinds, owners := s.scene.ID[from:][:n], s.scene.Kind[from:][:n], s.scene.Owner[from:][:n]
-	for i := range tracks {
-		t := &tracks[i]
-		t.x, t.y, t.size, t.extra = scale.round(x[i]), scale.round(y[i]), scale.round(size[i]), 0
-		t.look, t.id = lookOf(kinds[i], owners[i]), ids[i]
-		t.stepX, t.stepY, t.age, t.rest = 0, 0, 0, 0
-	}
-	if len(s.scene.Extra) > 0 {
-		for i, extra := range s.scene.Extra[from:to] {
-			tracks[i].extra = extra
-		}
-	}
-}
-
-// linkTracks finds each entity in the last frame, and codes its change.
-func (s *movingSet) linkTracks(from, to int) {
 	// Looking up the slots first lets their cache misses overlap.
 	var lasts [taskLength]uint16
-	tracks, before, mentions := s.tracks[from:to], s.before, s.mentions
+	mentions := s.mentions
 	for i, id := range s.scene.ID[from:to] {
 		m := &mentions[id.Slot()]
 		lasts[i], m.index = m.index, uint16(from+i)
 	}
-	codes := s.codes[:len(before)]
-	for i, last := range lasts[:len(tracks)] {
-		if int(last) >= len(before) {
-			continue
-		}
-		t, was := &tracks[i], &before[last]
-		if was.id != t.id || was.look != t.look {
-			continue
-		}
-		t.age = was.age + uint8(bit(was.age < MaxAge))
-		stepX, stepY := t.x-was.x, t.y-was.y
-		t.stepX, t.stepY = int16(stepX), int16(stepY)
-		turnX, turnY := zigzag(stepX-int32(was.stepX)), zigzag(stepY-int32(was.stepY))
-		var c code
-		switch turn := turnX | turnY; {
-		case turn>>maxTurnBits != 0 || t.extra != was.extra || stepX != int32(t.stepX) || stepY != int32(t.stepY):
-			c = codeRestated
-		case t.size != was.size:
-			c = resizedCode(zigzag(t.size-was.size), turnX, turnY)
-		default:
-			form := s.forms.of(turn)
-			c = form.blank + code(turnX)*form.placeX + code(turnY)*form.placeY
-			t.rest = (was.rest + uint8(bit(was.rest < MaxAge))) * uint8(bit(uint32(stepX|stepY)|turn == 0))
-		}
-		codes[last] = c | code(from+i)
+	done := 0
+	if s.vector && len(s.before) > 0 {
+		done = s.followMany(from, lasts[:to-from])
 	}
+	s.startTracks(from+done, to)
+	s.linkTracks(from+done, lasts[done:to-from])
 }
 
 // codeSince returns the change to what a slot held age frames ago.

@@ -1,0 +1,14 @@
+// What both forms of followVector take from the Go code. They read a track as 8 words.
+#define TRACK_SHIFT 5
+#define KIND_MASK ((1<<const_kindBits)-1)
+
+// ROUNDER_BITS is 1.5 × 2^52, which scale.round adds.
+#define ROUNDER_BITS 0x4338000000000000
+
+// LENGTH_OF has a code's flag above its length.
+#define BITS_OF(code) ((code)>>const_codeShift)
+#define LENGTH_OF(code) (((code)>>const_indexBits)&0xffff)
+
+// RESIZED_FIXED counts the bits of a resized code that are neither growth nor turn.
+#define RESIZED_FIXED (LENGTH_OF(const_codeResized)+2*const_shortWidthBits)
+#define MAX_GROWTH_BITS ((1<<const_shortWidthBits)-1)

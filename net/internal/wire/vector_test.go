@@ -1,0 +1,146 @@
+package wire
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/morula-engine/morula/asm"
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/pool"
+)
+
+// onBoth returns what runs a function with the Go code as side 0, and then with the assembly as side 1.
+func onBoth(t *testing.T) func(do func(side int)) {
+	if !slices.Contains(asm.Backends(), vectorName) {
+		t.Skip("this CPU runs no assembly")
+	}
+	usual := asm.Active()
+	t.Cleanup(func() { _ = asm.Use(usual) })
+	return func(do func(side int)) {
+		for side, name := range []string{"go", vectorName} {
+			if err := asm.Use(name); err != nil {
+				t.Fatal(err)
+			}
+			do(side)
+		}
+	}
+}
+
+// nearAWidth draws a number that just fits, or just misses, a field of any width.
+func nearAWidth(r *rand.Rand) float32 {
+	if r.IntN(3) == 0 {
+		return 0
+	}
+	return float32((1<<r.IntN(1+r.IntN(18)) + r.IntN(3) - 1) * (2*r.IntN(2) - 1))
+}
+
+// shake changes one in so many things, up to the edges of all fields and past them.
+func shake(r *rand.Rand, things []thing, oneIn int) {
+	wild := []float32{float32(math.NaN()), float32(math.Inf(1)), -math.MaxFloat32, 1 << 31, -1 << 33, 0.5, 1.5, -0.5}
+	for i := range things {
+		t := &things[i]
+		switch r.IntN(16 * oneIn) {
+		case 0, 1, 2, 3:
+			t.vx, t.vy = t.vx+nearAWidth(r), t.vy+nearAWidth(r)
+		case 4, 5, 6, 7:
+			t.vx, t.vy, t.Size = t.vx+nearAWidth(r), t.vy+nearAWidth(r), t.Size+nearAWidth(r)
+		case 8:
+			t.vx, t.vy = nearAWidth(r), nearAWidth(r)
+		case 9, 10:
+			t.X, t.Y, t.Size, t.vx, t.vy = 0, 0, 1<<16, 0, 0
+		case 11:
+			t.Extra ^= 1 << r.IntN(32)
+		case 12:
+			t.Kind, t.Owner = t.Kind^1<<r.IntN(8), t.Owner^core.PlayerID(r.IntN(2)<<r.IntN(16))
+		case 13:
+			t.ID += pool.MaxSlots
+		case 14:
+			*[]*float32{&t.X, &t.Y, &t.Size}[r.IntN(3)] = wild[r.IntN(len(wild))]
+		case 15:
+			j := r.IntN(len(things))
+			*t, things[j] = things[j], *t
+		}
+		t.X, t.Y = t.X+t.vx, t.Y+t.vy
+	}
+}
+
+func TestTheAssemblyGivesTheSameTracksCodesAndBytes(t *testing.T) {
+	both := onBoth(t)
+	for seed, c := range []struct{ most, frames, calm int }{
+		{most: 4 * followLanes, frames: 3000, calm: 1},
+		{most: 4 * followLanes, frames: 3 * MaxAge, calm: 200},
+		{most: 3 * taskLength, frames: 60, calm: 1},
+		{most: pool.MaxSlots, frames: 4, calm: 1},
+	} {
+		r := rand.New(rand.NewPCG(uint64(seed), 2))
+		spec := core.Spec{Slots: c.most, HalfWidth: 1000, HalfHeight: 1000, Quantum: []float32{1, 0.3}[seed%2]}
+		frames, things := [2]*Frame{NewFrame(spec, nil), NewFrame(spec, nil)}, make([]thing, c.most)
+		for i, ids := 0, pool.NewIDs(c.most); i < c.most; i++ {
+			things[i].ID = ids.Take()
+		}
+		var encoders [2]Encoder
+		var bases [2]Baseline
+		for frame := range c.frames {
+			shake(r, things, c.calm)
+			var scene core.Scene
+			shown := c.most
+			if c.calm == 1 && frame%3 == 2 {
+				shown = r.IntN(c.most)
+			}
+			for _, thing := range things[:shown] {
+				scene.Moving.Append(thing.Entity)
+			}
+			if frame/50%2 == 1 {
+				scene.Moving.Extra = nil
+			}
+			reach, skips := float32(int(1)<<(14+r.IntN(8))), r.IntN(10) == 0
+			var states [2][]byte
+			both(func(side int) {
+				if frames[side].Capture(&scene, int64(frame)); !skips {
+					states[side] = encoders[side].Encode(frames[side], &bases[side], &core.View{Box: asm.BoxAround(0, 0, reach, reach)}, Ack{})
+				}
+			})
+			want, got := frames[0].moving, frames[1].moving
+			if want.vector || !got.vector {
+				t.Fatal("both sides ran the same code")
+			}
+			checkSame(t, "track", frame, got.tracks, want.tracks)
+			checkSame(t, "code", frame, got.codes[:len(got.before)], want.codes[:len(want.before)])
+			checkSame(t, "known entity", frame, bases[1].moving, bases[0].moving)
+			if !bytes.Equal(states[1], states[0]) {
+				t.Fatalf("frame %d: the state is %.100x, want %.100x", frame, states[1], states[0])
+			}
+		}
+	}
+}
+
+func checkSame[T comparable](t *testing.T, what string, frame int, got, want []T) {
+	t.Helper()
+	for i := range max(len(got), len(want)) {
+		if got[i] != want[i] {
+			t.Fatalf("frame %d: %s %d of %d is %x, want %x", frame, what, i, len(want), any(got[i]), any(want[i]))
+		}
+	}
+}
+
+// The assembly checks no bounds, so a game's mistake must stop short of it.
+func TestAShortColumnPanics(t *testing.T) {
+	onBoth(t)(func(side int) {
+		var scene core.Scene
+		for i := range 2 * followLanes {
+			scene.Moving.Append(core.Entity{ID: pool.ID(pool.MaxSlots + i)})
+		}
+		f := NewFrame(core.Spec{Slots: 2 * followLanes, HalfWidth: 1, HalfHeight: 1, Quantum: 1}, nil)
+		f.Capture(&scene, 0)
+		scene.Moving.Owner = slices.Clip(scene.Moving.Owner[:followLanes])
+		defer func() {
+			if recover() == nil {
+				t.Errorf("side %d read past the column's end", side)
+			}
+		}()
+		f.Capture(&scene, 1)
+	})
+}
