@@ -29,7 +29,10 @@ func eventful() core.Values {
 }
 
 func TestConformance(t *testing.T) {
-	gametest.Conform(t, gametest.Case{Definition: Definition(), Changes: eventful(), Input: drawInput, Hash: 0xa27802917f6f119a})
+	gametest.Conform(t, gametest.Case{
+		Definition: Definition(), Changes: eventful(), Input: drawInput, Hash: 0xa27802917f6f119a,
+		Age: func(g core.Game, ms float64) { g.(*Game).nowMs, g.(*Game).round.phaseMs = ms, ms },
+	})
 }
 
 func pick[T any](r *core.Rand, choices ...T) T { return choices[r.Below(len(choices))] }

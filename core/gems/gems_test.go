@@ -16,7 +16,7 @@ func TestConforms(t *testing.T) {
 		Changes:    core.Values{"MAP_HW": 500, "MAP_HH": 400, "GEM_COUNT": 120, "TRAP_COUNT": 12, "BOTS": 8},
 		Input:      anyAngle,
 		Hash:       0x1edb4419c5203b27,
-		Clock:      func(g core.Game) *float64 { return &g.(*game).nowMs },
+		Age:        func(g core.Game, ms float64) { g.(*game).nowMs += ms },
 	})
 }
 

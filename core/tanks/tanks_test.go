@@ -13,7 +13,7 @@ func TestConforms(t *testing.T) {
 		Changes:    core.Values{"MAP_HW": 720, "MAP_HH": 540, "BOTS": 8, "RESPAWN_DELAY": 200, "SHIELD_TIME": 200},
 		Input:      gametest.AnyKeys,
 		Hash:       0x4840183e94b964f8,
-		Clock:      func(g core.Game) *float64 { return &g.(*game).nowMs },
+		Age:        func(g core.Game, ms float64) { g.(*game).nowMs += ms },
 	})
 }
 

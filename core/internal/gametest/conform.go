@@ -20,8 +20,8 @@ type Case struct {
 	// Hash is the world's after the golden run, on every machine. When a change
 	// of rules alters it, raise the definition's Version too.
 	Hash uint64
-	// Clock finds the time in ms of an open world, which may run for ever.
-	Clock func(core.Game) *float64
+	// Age moves a new open world, which may run for ever, on by so many ms.
+	Age func(g core.Game, ms float64)
 }
 
 const (
@@ -84,7 +84,7 @@ func (c Case) ages(t *testing.T) {
 	young.play(t, steps)
 	for _, edgeMs := range []float64{1 << 24, 1 << 31, 1 << 32} {
 		old := c.start(t, seed, nil)
-		*c.Clock(old.world.Game()) += edgeMs - earlyMs
+		c.Age(old.world.Game(), edgeMs-earlyMs)
 		if old.play(t, steps); !slices.Equal(old.rows, young.rows) {
 			t.Errorf("after %.0f ms the standings are %v, want %v", edgeMs, old.rows, young.rows)
 		}
