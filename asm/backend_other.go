@@ -30,3 +30,4 @@ func tickVector(f *Flight, from, to int, rules *TickRules)                   { p
 func advanceVector(x, y, vx, vy *float32, n int, dt float32)                 { panic("unreachable") }
 func steerVector(x, y, r *float32, n int, aimX, aimY, stride, power float32) { panic("unreachable") }
 func separateVector(x, y, reach *float32, turns *Turn, n, most int) int      { panic("unreachable") }
+func jostleVector(s *sides, n int) int                                       { panic("unreachable") }

@@ -139,6 +139,24 @@ func BenchmarkSeparate(b *testing.B) {
 	})
 }
 
+// The field is cut into dense piles. The time includes putting it back.
+func BenchmarkJostle(b *testing.B) {
+	timeKernel(b, func(f *field) func() {
+		pile := newField(min(f.n, 128))
+		for i := range pile.R {
+			pile.R[i] *= 4
+		}
+		return func() {
+			for from := 0; from < f.n; from += pile.n {
+				copy(f.X[from:], pile.X)
+				copy(f.Y[from:], pile.Y)
+				copy(f.R[from:], pile.R)
+				Jostle(f.X[from:from+pile.n], f.Y[from:], f.R[from:])
+			}
+		}
+	})
+}
+
 // The aim is too far to reach, so the circles never stop.
 func BenchmarkSteer(b *testing.B) {
 	timeCall(b, func(f *field) { Steer(f.X, f.Y, f.R, 1e9, 1e9, 1, -0.44) })

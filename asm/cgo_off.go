@@ -24,3 +24,4 @@ func tickC(f *Flight, from, to int, rules *TickRules)                   { panic(
 func advanceC(x, y, vx, vy *float32, n int, dt float32)                 { panic("unreachable") }
 func steerC(x, y, r *float32, n int, aimX, aimY, stride, power float32) { panic("unreachable") }
 func separateC(x, y, reach *float32, turns *Turn, n, most int) int      { panic("unreachable") }
+func jostleC(s *sides, n int) int                                       { panic("unreachable") }

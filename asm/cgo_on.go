@@ -56,3 +56,7 @@ func steerC(x, y, r *float32, n int, aimX, aimY, stride, power float32) {
 func separateC(x, y, reach *float32, turns *Turn, n, most int) int {
 	return ckernels.Separate(x, y, reach, (*ckernels.Turn)(turns), n, most)
 }
+
+func jostleC(s *sides, n int) int {
+	return ckernels.Jostle(&s.selves[0][0], &s.others[0][0], sideLength, n)
+}

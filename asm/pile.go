@@ -95,13 +95,11 @@ func (p *pile) push(self uint, others []uint32) {
 	for _, i := range others {
 		bx, by, rb := xs[i], ys[i], abs(reach[i])
 		dx, dy := bx-ax, by-ay
-		distance := length(dx, dy)
-		divisor, areaB := greater(distance, tiny), float32(rb*rb)
-		ux, uy := dx/divisor, dy/divisor
-		// Sizes from 0 up are in the order of their bits, and integers need no branch.
-		overlap := math.Float32bits(ra+rb-distance) & -uint32(one(ra+rb > distance))
-		moveA := math.Float32frombits(min(overlap, math.Float32bits(ra))) * (areaB / (areaA + areaB))
-		moveB := math.Float32frombits(min(overlap, math.Float32bits(rb))) * (areaA / (areaA + areaB))
+		areaB := float32(rb * rb)
+		distance, perArea := weighPush(dx, dy, areaA+areaB)
+		ux, uy := dx*perArea, dy*perArea
+		overlap := overlapOf(ra+rb, distance)
+		moveA, moveB := atMost(overlap, ra)*areaB, atMost(overlap, rb)*areaA
 		ax, ay = ax-float32(moveA*ux), ay-float32(moveA*uy)
 		toX, toY := bx+float32(moveB*ux), by+float32(moveB*uy)
 		xs[i], ys[i] = toX, toY

@@ -16,8 +16,9 @@ const (
 	signBit      = 1 << 31
 	buriedBits   = 1<<32 - 1
 	infinityBits = 0xff << 23
-	// tiny stands in for a distance of 0, where there is no direction to push in.
-	tiny = 1e-20
+	// tiny keeps a push at a distance of 0, which has no direction, from dividing by 0.
+	tiny     = 1e-20
+	tinyBits = 0x1e3ce508
 )
 
 // Buried reports whether Separate found the circle with this reach wholly inside another.
@@ -53,3 +54,21 @@ func Separate(x, y, reach []float32, turns []Turn, most int) int {
 }
 
 func abs(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ signBit) }
+
+// weighPush returns the length of dx, dy and what turns them into a direction divided by areas.
+// It divides by the square of the length, so that the division need not wait for the root.
+func weighPush(dx, dy, areas float32) (distance, perArea float32) {
+	square := float32(dx*dx) + float32(dy*dy)
+	distance = float32(math.Sqrt(float64(square)))
+	return distance, distance * (1 / (float32(square*areas) + tiny))
+}
+
+// overlapOf is greater(touch-distance, 0) with no branch.
+func overlapOf(touch, distance float32) float32 {
+	return math.Float32frombits(math.Float32bits(touch-distance) & -uint32(one(touch > distance)))
+}
+
+// atMost is lesser with no branch, for sizes from 0 up, which are in the order of their bits.
+func atMost(v, limit float32) float32 {
+	return math.Float32frombits(min(math.Float32bits(v), math.Float32bits(limit)))
+}

@@ -25,6 +25,3 @@
 #define MASKS_FULL (MASKS+128*16)
 // Each meeting is a circle's index and its seat.
 #define MEETINGS (MASKS+257*16)
-
-// TINY_BITS is tiny as a float32.
-#define TINY_BITS 0x1e3ce508

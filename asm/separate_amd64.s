@@ -25,30 +25,33 @@ GLOBL unpack<>(SB), RODATA|NOPTR, $8
 	VMULPS    Y0, Y0, Y2;                          \
 	VMULPS    Y1, Y1, Y3;                          \
 	VADDPS    Y3, Y2, Y2;                          \
-	VSQRTPS   Y2, Y2;                              /* the distance */ \
-	VMAXPS    TINY, Y2, Y3;                        \
-	VDIVPS    Y3, Y0, Y0;                          \
-	VDIVPS    Y3, Y1, Y1;                          /* the direction */ \
+	VSQRTPS   Y2, Y7;                              /* the distance */ \
 	VANDPS    (SELF_REACH+half)(R14), Y10, Y3;     /* ra */ \
 	VANDPS    (OTHER_REACH+half)(R14)(BX*1), Y10, Y4; /* rb */ \
-	VADDPS    Y4, Y2, Y5;                          \
-	VCMPPS    LT, Y3, Y5, Y5;                      \
-	VCMPPS    GT, Y9, Y2, Y6;                      \
-	VANDPS    Y6, Y5, Y5;                          \
-	VORPS     (OTHER_REACH+half)(R14)(BX*1), Y5, Y5; \
-	VMOVUPS   Y5, (OTHER_REACH+half)(R14)(BX*1);   /* buried, or as it was */ \
-	VADDPS    Y4, Y3, Y5;                          \
-	VSUBPS    Y2, Y5, Y2;                          \
-	VMAXPS    Y9, Y2, Y2;                          /* the overlap */ \
 	VMULPS    Y3, Y3, Y5;                          \
 	VMULPS    Y4, Y4, Y6;                          \
-	VADDPS    Y6, Y5, Y7;                          \
-	VDIVPS    Y7, Y5, Y5;                          \
-	VDIVPS    Y7, Y6, Y6;                          \
+	VADDPS    Y6, Y5, Y5;                          \
+	VMULPS    Y5, Y2, Y2;                          \
+	VADDPS    TINY, Y2, Y2;                        \
+	VMOVUPS   ONES(R14), Y5;                       \
+	VDIVPS    Y2, Y5, Y2;                          \
+	VMULPS    Y2, Y7, Y2;                          \
+	VMULPS    Y2, Y0, Y0;                          \
+	VMULPS    Y2, Y1, Y1;                          /* the direction, over both areas */ \
+	VADDPS    Y4, Y7, Y5;                          \
+	VCMPPS    LT, Y3, Y5, Y5;                      \
+	VCMPPS    GT, Y9, Y7, Y2;                      \
+	VANDPS    Y2, Y5, Y5;                          \
+	VORPS     (OTHER_REACH+half)(R14)(BX*1), Y5, Y5; \
+	VMOVUPS   Y5, (OTHER_REACH+half)(R14)(BX*1);   /* buried, or as it was */ \
+	VADDPS    Y4, Y3, Y2;                          \
+	VSUBPS    Y7, Y2, Y2;                          \
+	VMAXPS    Y9, Y2, Y2;                          /* the overlap */ \
+	VMULPS    Y3, Y3, Y5;                          \
 	VMINPS    Y3, Y2, Y3;                          \
 	VMINPS    Y4, Y2, Y4;                          \
-	VMULPS    Y6, Y3, Y3;                          /* how far Self moves */ \
-	VMULPS    Y5, Y4, Y4;                          /* and the other */ \
+	VMULPS    Y6, Y3, Y3;                          /* Self's move, times both areas */ \
+	VMULPS    Y5, Y4, Y4;                          /* and the other's */ \
 	VMOVDQU   (NEXT_SEAT+half)(R14), Y7;           \
 	VPCMPGTD  Y8, Y7, Y7;                          /* the lanes that have a meeting */ \
 	MOVE(Y0, ax, OTHER_X+half);                    \
@@ -63,6 +66,7 @@ GLOBL unpack<>(SB), RODATA|NOPTR, $8
 	VMOVUPS Y5, (other)(R14)(BX*1)
 
 #define TINY Y11
+#define ONES (TURNS_END+32)
 
 // SI, DI, R8 the columns; R9 the next turn; R13 the wave's lanes × 4; R14 the frame.
 // Y9 zero, Y10 all bits but the sign.
@@ -84,6 +88,8 @@ TEXT ·separateVector(SB), 0, $25344-56
 	VPXOR    Y9, Y9, Y9
 	VPCMPEQD Y10, Y10, Y10
 	VPSRLD   $1, Y10, Y10
+	SPLAT(ONE, X0, Y0)
+	VMOVUPS  Y0, ONES(R14)
 
 	// R10 Self less the scan's index, R11 Self's reach, R12 the next mask, R15 where the wave's ranges end.
 wave:
@@ -222,7 +228,7 @@ nextHit:
 	VMOVUPS SELF_Y(R14), Y13
 	VMOVUPS (SELF_X+32)(R14), Y14
 	VMOVUPS (SELF_Y+32)(R14), Y15
-	SPLAT(TINY_BITS, X11, TINY)
+	SPLAT(const_tinyBits, X11, TINY)
 	SPLAT(ROW-1, X8, Y8)
 	XORL    BX, BX
 	MOVL    $1, CX

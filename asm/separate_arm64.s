@@ -35,7 +35,7 @@
 
 // R0, R1, R2 the columns; R3 the next turn and R4 the end of them; R5 the frame; R6 the wave's lanes × 4;
 // R19 the end of the seats, R20 how many met, R21 the first mask, R22 the first meeting; R23, R24, R25 the others' rows.
-// V20 zero, V21 all bits but the sign, V22 tiny, V23 a bit for each of 8 bytes.
+// V20 zero, V21 all bits but the sign, V22 tiny, V23 a bit for each of 8 bytes, V31 one.
 TEXT ·separateVector(SB), 0, $25344-56
 	MOVD  RSP, R5
 	ADD   $(8+63), R5
@@ -58,7 +58,8 @@ TEXT ·separateVector(SB), 0, $25344-56
 	ADD   $OTHER_REACH, R5, R25
 	VMOVI $0, V20.B16
 	SPLAT(0x7fffffff, V21)
-	SPLAT(TINY_BITS, V22)
+	SPLAT(const_tinyBits, V22)
+	SPLAT(ONE, V31)
 	MOVD  $BIT_OF_EACH_BYTE, R8
 	VDUP  R8, V23.D2
 
@@ -219,30 +220,31 @@ push:
 	FMUL4(0, 0, 2)
 	FMUL4(1, 1, 4)
 	FADD4(4, 2, 2)
-	FSQRT4(2, 2)                  // the distance
-	FMAXNM4(22, 2, 4)
-	FDIV4(4, 0, 0)
-	FDIV4(4, 1, 1)                // the direction
+	FSQRT4(2, 7)                  // the distance
 	FABS4(3, 3)                   // ra
 	FABS4(14, 4)                  // rb
-	FADD4(4, 2, 5)
+	FADD4(4, 7, 5)
 	FCMGT4(5, 3, 5)
-	FCMGT4(20, 2, 6)
+	FCMGT4(20, 7, 6)
 	VAND  V6.B16, V5.B16, V5.B16
 	VORR  V14.B16, V5.B16, V5.B16
 	FMOVQ F5, (R17)               // buried, or as it was
-	FADD4(4, 3, 5)
-	FSUB4(2, 5, 2)
-	FMAXNM4(20, 2, 2)             // the overlap
 	FMUL4(3, 3, 5)
 	FMUL4(4, 4, 6)
-	FADD4(6, 5, 7)
-	FDIV4(7, 5, 5)
-	FDIV4(7, 6, 6)
+	FADD4(6, 5, 14)
+	FMUL4(14, 2, 2)
+	FADD4(22, 2, 2)
+	FDIV4(2, 31, 2)
+	FMUL4(2, 7, 2)
+	FMUL4(2, 0, 0)
+	FMUL4(2, 1, 1)                // the direction, over both areas
+	FADD4(4, 3, 2)
+	FSUB4(7, 2, 2)
+	FMAXNM4(20, 2, 2)             // the overlap
 	FMINNM4(3, 2, 3)
 	FMINNM4(4, 2, 4)
-	FMUL4(6, 3, 3)                // how far Self moves
-	FMUL4(5, 4, 4)                // and the other
+	FMUL4(6, 3, 3)                // Self's move, times both areas
+	FMUL4(5, 4, 4)                // and the other's
 	MOVE(0, 8, SELF_X(R13), 10, F10, (R15))
 	MOVE(1, 9, SELF_Y(R13), 11, F11, (R16))
 

@@ -12,10 +12,21 @@ func (c *trial) pile() (x, y, reach []float32) {
 	size, side := c.n+TurnSlack, float32(2+float64(1+2*c.IntN(3))*math.Sqrt(float64(c.n)))
 	x, y = c.numbers(size, -side, side), required(c, c.numbers(size, -side, side))
 	reach = c.numbers(size, 1, 12)
+	c.mixReaches(reach)
+	return x, y, required(c, reach)
+}
+
+func (c *trial) mixReaches(reach []float32) {
 	for i, r := range reach {
 		reach[i] = []float32{r, r, r, r, -r, -r, -r, float32(math.NaN())}[c.IntN(8)]
 	}
-	return x, y, required(c, reach)
+}
+
+func (c *trial) recordPile(x, y, reach []float32) {
+	c.record(x, y, reach)
+	for _, r := range reach {
+		c.recordInts(int32(one(Buried(r))))
+	}
 }
 
 func (c *trial) turn() Turn {
@@ -59,10 +70,7 @@ func TestSeparate(t *testing.T) {
 					separate = separatePlainly
 				}
 				c.recordInts(int32(separate(x, y, reach, plan(c), c.most())))
-				c.record(x, y, reach)
-				for _, r := range reach {
-					c.recordInts(int32(one(Buried(r))))
-				}
+				c.recordPile(x, y, reach)
 			})
 		})
 	}
@@ -80,18 +88,23 @@ func separatePlainly(x, y, reach []float32, turns []Turn, most int) (met int) {
 			}
 		}
 		for _, b := range list {
-			dx, dy, rb := x[b]-x[a], y[b]-y[a], abs(reach[b])
-			far, areaA, areaB := length(dx, dy), float32(ra*ra), float32(rb*rb)
-			overlap, ux, uy := greater(ra+rb-far, 0), dx/greater(far, tiny), dy/greater(far, tiny)
-			moveA, moveB := lesser(overlap, ra)*(areaB/(areaA+areaB)), lesser(overlap, rb)*(areaA/(areaA+areaB))
-			x[a], y[a], x[b], y[b] = x[a]-float32(moveA*ux), y[a]-float32(moveA*uy), x[b]+float32(moveB*ux), y[b]+float32(moveB*uy)
-			if far > 0 && far+rb < ra {
-				reach[b] = math.Float32frombits(buriedBits)
-			}
+			pushPlainly(x, y, reach, int(a), int(b))
 		}
 		met += len(list)
 	}
 	return met
+}
+
+func pushPlainly(x, y, reach []float32, a, b int) {
+	dx, dy, ra, rb := x[b]-x[a], y[b]-y[a], abs(reach[a]), abs(reach[b])
+	areaA, areaB := float32(ra*ra), float32(rb*rb)
+	far, perArea := weighPush(dx, dy, areaA+areaB)
+	overlap, ux, uy := greater(ra+rb-far, 0), dx*perArea, dy*perArea
+	moveA, moveB := lesser(overlap, ra)*areaB, lesser(overlap, rb)*areaA
+	x[a], y[a], x[b], y[b] = x[a]-float32(moveA*ux), y[a]-float32(moveA*uy), x[b]+float32(moveB*ux), y[b]+float32(moveB*uy)
+	if far > 0 && far+rb < ra {
+		reach[b] = math.Float32frombits(buriedBits)
+	}
 }
 
 // The twin's blocks then put each other out of its cache, and giants move circles by many steps.

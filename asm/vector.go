@@ -39,3 +39,6 @@ func steerVector(x, y, r *float32, n int, aimX, aimY, stride, power float32)
 
 //go:noescape
 func separateVector(x, y, reach *float32, turns *Turn, n, most int) int
+
+//go:noescape
+func jostleVector(s *sides, n int) int

@@ -55,7 +55,7 @@ func TestEveryBackEndAndThreadCountGivesOneWorld(t *testing.T) {
 	usual := asm.Active()
 	t.Cleanup(func() { _ = asm.Use(usual) })
 	for name, want := range map[string]uint64{
-		"classic": 0x5e6186f416ea1004, "mega": 0x7952d03f0ffd454b, "omega": 0x727c0b61ded5fe47, "selffeed": 0x8a2f6ee395a48f41,
+		"classic": 0xf161d6690b841b8c, "mega": 0xc192081e9b4fb3ac, "omega": 0xead7318a92018919, "selffeed": 0x3e020fd6638bc6f5,
 	} {
 		for threads, kernels := range []string{1: "go", 2: usual, 3: "cgo"} {
 			if threads == 0 || asm.Use(kernels) != nil { // Only a tagged build has cgo.

@@ -30,7 +30,7 @@ func eventful() core.Values {
 
 func TestConformance(t *testing.T) {
 	gametest.Conform(t, gametest.Case{
-		Definition: Definition(), Changes: eventful(), Input: drawInput, Hash: 0xa27802917f6f119a,
+		Definition: Definition(), Changes: eventful(), Input: drawInput, Hash: 0xd67dada2f70fd823,
 		Age: func(g core.Game, ms float64) { g.(*Game).nowMs, g.(*Game).round.phaseMs = ms, ms },
 	})
 }

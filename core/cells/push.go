@@ -13,17 +13,22 @@ type part struct{ from, to, turnsTo int }
 // happen on a stage that holds just the cells that are old enough.
 func (g *Game) resolveOwn(team []*player, s *scratch) {
 	var parts [lanes]part
-	staged := 0
+	staged, met, meetings := 0, 0, meetingsFor(g.playerCells)
 	for i, p := range team {
 		if p.Len() > 1 && !p.interrupted {
 			g.sortForTurns(p, s)
 			parts[i] = g.stage(p, s, staged)
 			staged = parts[i].to
+			// A step that must ration its pushes cannot afford every pair.
+			if meetings >= asm.MaxMeetings && isDense(&s.stage, parts[i]) {
+				met += jostle(s, parts[i])
+				parts[i].turnsTo = parts[i].from
+			}
 		}
 	}
 	if staged > 0 {
 		s.stage.Truncate(staged + asm.TurnSlack)
-		team[0].contacts = asm.Separate(s.stage.X, s.stage.Y, s.stage.R, interleave(s, parts[:len(team)]), meetingsFor(g.playerCells))
+		team[0].contacts = met + asm.Separate(s.stage.X, s.stage.Y, s.stage.R, interleave(s, parts[:len(team)]), meetings)
 	}
 	for i, p := range team {
 		if p.interrupted {

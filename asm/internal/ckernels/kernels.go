@@ -29,7 +29,9 @@ package ckernels
 #cgo noescape morula_steer
 #cgo nocallback morula_steer
 #cgo noescape morula_separate
+#cgo noescape morula_jostle
 #cgo nocallback morula_separate
+#cgo nocallback morula_jostle
 #include "kernels.h"
 */
 import "C"
@@ -119,4 +121,9 @@ func Steer(x, y, r *float32, n int, aimX, aimY, stride, power float32, log2Terms
 // Separate serves asm.Separate.
 func Separate(x, y, reach *float32, turns *Turn, n, most int) int {
 	return int(C.morula_separate(floats(x), floats(y), floats(reach), (*C.Turn)(unsafe.Pointer(turns)), size(n), size(most)))
+}
+
+// Jostle serves asm.Jostle.
+func Jostle(selves, others *float32, length, n int) int {
+	return int(C.morula_jostle(floats(selves), floats(others), size(length), size(n)))
 }

@@ -25,3 +25,4 @@ void morula_tick(float *x, float *y, float *r, float *age, float *dirX, float *d
 void morula_advance(float *x, float *y, Column vx, Column vy, ptrdiff_t n, float dt);
 void morula_steer(float *x, float *y, Column r, ptrdiff_t n, float aimX, float aimY, float stride, float power, Column log2Terms, Column exp2Terms);
 ptrdiff_t morula_separate(float *x, float *y, float *reach, const Turn *turns, ptrdiff_t n, ptrdiff_t most);
+ptrdiff_t morula_jostle(float *selves, float *others, ptrdiff_t length, ptrdiff_t n);

@@ -1,6 +1,6 @@
 //go:build cgokernels
 
-#include "lanes.h"
+#include "push.h"
 
 // A wave is up to 16 independent turns, one to a lane. Each lane's k-th meeting is in round k.
 #define WAVE (2 * LANES)
@@ -52,16 +52,13 @@ INLINE void push(Row *selves, Row *others, int first, Ints meets) {
 	// Empty seats hold anything, and tiny numbers are slow on some CPUs.
 	Floats zero = {0}, ax = load(selves->x + first), ay = load(selves->y + first);
 	Floats bx = choose(meets, load(others->x + first), zero), by = choose(meets, load(others->y + first), zero);
-	Floats reach = choose(meets, load(others->reach + first), zero), ra = magnitude(load(selves->reach + first)), rb = magnitude(reach);
-	Floats dx = bx - ax, dy = by - ay, distance = root(dx * dx + dy * dy);
-	Floats overlap = greater(ra + rb - distance, zero), divisor = greater(distance, splat(1e-20f));
-	Floats ux = dx / divisor, uy = dy / divisor, areaA = ra * ra, areaB = rb * rb;
-	Floats moveA = lesser(overlap, ra) * (areaB / (areaA + areaB)), moveB = lesser(overlap, rb) * (areaA / (areaA + areaB));
-	store(selves->x + first, choose(meets, ax - moveA * ux, ax));
-	store(selves->y + first, choose(meets, ay - moveA * uy, ay));
-	store(others->x + first, bx + moveB * ux);
-	store(others->y + first, by + moveB * uy);
-	store(others->reach + first, (Floats)((Ints)reach | ((distance + rb < ra) & (distance > 0))));
+	Floats reach = choose(meets, load(others->reach + first), zero);
+	Push p = pushApart(bx - ax, by - ay, magnitude(load(selves->reach + first)), magnitude(reach));
+	store(selves->x + first, choose(meets, ax - p.selfX, ax));
+	store(selves->y + first, choose(meets, ay - p.selfY, ay));
+	store(others->x + first, bx + p.otherX);
+	store(others->y + first, by + p.otherY);
+	store(others->reach + first, (Floats)((Ints)reach | p.buried));
 }
 
 INLINE void pushAll(Wave *wave, int rounds) {
