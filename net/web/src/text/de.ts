@@ -128,7 +128,7 @@ export const de: typeof en = {
   NOTICE_NEW_WORLD: "Die Welt beginnt von vorn.",
   REASON_KICKED: "Du wurdest entfernt.",
   REASON_BANNED: "Du bist gesperrt.",
-  REASON_CROWDED: "Zu viele Spieler teilen dein Netzwerk oder dein Konto.",
+  REASON_CROWDED: "Dein Netzwerk oder Konto hat zu viele Spieler oder Welten.",
   REASON_JOINS_TOO_FAST: "Aus deinem Netzwerk kommen zu viele Beitritte. Warte kurz.",
   REASON_TICKET: "Kein Einlass. Komm erneut über die Website dieses Servers.",
   REASON_NOT_ALLOWED: "Das ist hier oder gerade nicht erlaubt.",

@@ -125,7 +125,7 @@ export const en = {
   NOTICE_NEW_WORLD: "The world is starting afresh.",
   REASON_KICKED: "You were kicked.",
   REASON_BANNED: "You are banned.",
-  REASON_CROWDED: "Too many players share your network or your account.",
+  REASON_CROWDED: "Your network or account has too many players or worlds.",
   REASON_JOINS_TOO_FAST: "Your network joins too often. Wait a moment.",
   REASON_TICKET: "You were not let in. Come in again through this server's site.",
   REASON_NOT_ALLOWED: "That is not allowed here, or not just now.",

@@ -128,7 +128,7 @@ export const es: typeof en = {
   NOTICE_NEW_WORLD: "El mundo empieza de nuevo.",
   REASON_KICKED: "Te han expulsado.",
   REASON_BANNED: "Tienes prohibida la entrada.",
-  REASON_CROWDED: "Demasiados jugadores comparten tu red o tu cuenta.",
+  REASON_CROWDED: "Tu red o tu cuenta tiene demasiados jugadores o mundos.",
   REASON_JOINS_TOO_FAST: "Tu red se conecta demasiado a menudo. Espera un momento.",
   REASON_TICKET: "No se te dejó entrar. Vuelve a entrar desde la web del servidor.",
   REASON_NOT_ALLOWED: "Eso no está permitido aquí, o no en este momento.",

@@ -128,7 +128,7 @@ export const pt: typeof en = {
   NOTICE_NEW_WORLD: "O mundo está recomeçando.",
   REASON_KICKED: "Você foi expulso.",
   REASON_BANNED: "Você está banido.",
-  REASON_CROWDED: "Jogadores demais usam sua rede ou sua conta.",
+  REASON_CROWDED: "Sua rede ou sua conta tem jogadores ou mundos demais.",
   REASON_JOINS_TOO_FAST: "Sua rede entra com muita frequência. Espere um pouco.",
   REASON_TICKET: "Sua entrada foi recusada. Entre de novo pelo site do servidor.",
   REASON_NOT_ALLOWED: "Isso não é permitido aqui, ou não neste momento.",

@@ -127,7 +127,7 @@ export const zh: typeof en = {
   NOTICE_NEW_WORLD: "世界即将重新开始。",
   REASON_KICKED: "你被踢出了。",
   REASON_BANNED: "你已被封禁。",
-  REASON_CROWDED: "与你共用网络或账号的玩家太多。",
+  REASON_CROWDED: "你的网络或账号下的玩家或世界太多。",
   REASON_JOINS_TOO_FAST: "你的网络加入过于频繁，请稍候。",
   REASON_TICKET: "未能进入，请从本服务器的网站重新进入。",
   REASON_NOT_ALLOWED: "此处或此时不允许该操作。",
