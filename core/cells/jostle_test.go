@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/morula-engine/morula/asm"
+	"github.com/morula-engine/morula/core"
 )
 
 // stagePile stages n cells of a few sizes within side of 0, a third of them soft.
@@ -57,5 +58,25 @@ func TestOnlyPilesOfAFittingSizeAreDense(t *testing.T) {
 		if s, at := stagePile(random, c.n, c.side); isDense(&s.stage, at) != c.dense {
 			t.Errorf("%d cells within %v: dense is not %v", c.n, c.side, c.dense)
 		}
+	}
+}
+
+func TestADensePileIsRationedInAFullWorld(t *testing.T) {
+	const pile, full = 200, 60_000
+	contactsBeside := func(others int) int {
+		w := newTable(t, core.Values{"PLAYER_MAX_CELLS": pile, "PLAYER_MERGE_TIME": 600})
+		random := rand.New(rand.NewPCG(9, 10))
+		id := w.world.Join()
+		for range pile {
+			w.Place(Cell{Player: id, X: 100 * random.Float32(), Y: 100 * random.Float32(), R: 100, Age: 5000})
+		}
+		w.listPlayers()
+		w.playerCells += others
+		w.resolveOwn(w.playing, w.ownScratch())
+		return w.playing[0].contacts
+	}
+	ration := pile * meetingsFor(pile+full)
+	if alone, crowded := contactsBeside(0), contactsBeside(full); alone <= ration || crowded > ration {
+		t.Errorf("%d contacts alone and %d in a full world, where the ration is %d", alone, crowded, ration)
 	}
 }

@@ -31,6 +31,7 @@ const (
 	// A pile of n cells has n² contacts. So a turn pushes at most asm.MaxMeetings
 	// cells, and fewer in a step with so many turns that pushBudget would not
 	// cover them, down to minMeetings. The pile then spreads over more steps.
+	// While the budget covers every turn, a dense pile pushes all its pairs, at no more cost.
 	pushBudget  = 1_500_000
 	minMeetings = 4
 	// maxCrowdRun is how many cells of one row of the map an ejected or dead cell looks at.

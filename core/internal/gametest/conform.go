@@ -80,6 +80,9 @@ func (c Case) replays(t *testing.T) {
 // ages plays across each time at which a narrower clock would give out.
 func (c Case) ages(t *testing.T) {
 	const seed, steps, earlyMs = 6, goldenSteps / 3, 2000
+	if c.Age == nil {
+		t.Fatal("an open world needs Case.Age")
+	}
 	young := c.start(t, seed, nil)
 	young.play(t, steps)
 	for _, edgeMs := range []float64{1 << 24, 1 << 31, 1 << 32} {

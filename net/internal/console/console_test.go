@@ -10,6 +10,8 @@ import (
 	"github.com/morula-engine/morula/net/internal/control"
 	"github.com/morula-engine/morula/net/internal/guard"
 	"github.com/morula-engine/morula/net/internal/room"
+	"github.com/morula-engine/morula/net/internal/testgame"
+	"github.com/morula-engine/morula/net/internal/wire"
 )
 
 func TestCommandsFindTheirPlayersAndRooms(t *testing.T) {
@@ -200,5 +202,23 @@ func FuzzCommands(f *testing.F) {
 			}
 			d.expect("stats", "ring duel 1")
 		})
+	})
+}
+
+func TestAGiftOfMassKeepsAScoreOffTheLeaderboards(t *testing.T) {
+	withDesk(t, func(t *testing.T, d desk) {
+		players := []*player{d.join("Ann", "field", "192.0.2.1"), d.join("Bob", "field", "192.0.2.2")}
+		for _, p := range players {
+			inputs := []core.Input{{Action: core.ActionSpawn}, {Action: testgame.ActionScore, Arg: 3}}
+			p.seat.Offer(&wire.Batch{First: 1, StampMs: uint32(time.Now().UnixMilli()), Inputs: inputs}, time.Now())
+		}
+		time.Sleep(time.Second)
+		d.expect("mass Ann 900", "Done")
+		for i, want := range []string{"", "Bob"} {
+			players[i].seat.End(control.Reason_REASON_LEFT)
+			if got := (<-d.outcomes).Guests[0]; got != want {
+				t.Errorf("score %d counts for %q, want %q", i, got, want)
+			}
+		}
 	})
 }

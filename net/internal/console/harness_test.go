@@ -21,7 +21,8 @@ const password = "correct horse battery"
 // desk is a console on two open worlds and a lobby, in a synctest bubble.
 type desk struct {
 	*Console
-	t *testing.T
+	t        *testing.T
+	outcomes chan room.Outcome
 }
 
 func configs() []room.Config {
@@ -34,15 +35,16 @@ func configs() []room.Config {
 
 func withDesk(t *testing.T, test func(t *testing.T, d desk)) {
 	synctest.Test(t, func(t *testing.T) {
-		log := slog.New(slog.DiscardHandler)
-		hub, err := room.NewHub(configs(), room.Options{Logger: log, Filter: []string{"Darn", " ass "}})
+		log, outcomes := slog.New(slog.DiscardHandler), make(chan room.Outcome, 64)
+		report := func(o room.Outcome) { outcomes <- o }
+		hub, err := room.NewHub(configs(), room.Options{Logger: log, Filter: []string{"Darn", " ass "}, Report: report})
 		if err != nil {
 			t.Fatal(err)
 		}
 		hub.Open()
 		defer hub.Close()
 		moderators, _ := guard.NewSecrets(map[string]string{"Mod": password})
-		test(t, desk{t: t, Console: &Console{
+		test(t, desk{t: t, outcomes: outcomes, Console: &Console{
 			Hub: hub, Bans: new(guard.Bans), Moderators: moderators, Sockets: func() int { return 0 }, Started: time.Now(), Log: log, Refused: func(string) {},
 		}})
 	})
@@ -92,7 +94,7 @@ func (d desk) join(name, in, address string) *player {
 	p := &player{d: d}
 	hello := &control.Hello{Version: control.Version, Profile: &control.Profile{Name: name}, Destination: &control.Hello_Room{Room: in}}
 	var problem *control.Problem
-	if p.seat, problem = d.Hub.Join(hello, p, room.Caller{Address: netip.MustParseAddr(address)}); problem != nil {
+	if p.seat, problem = d.Hub.Join(hello, p, room.Caller{Address: netip.MustParseAddr(address), Guest: name}); problem != nil {
 		d.t.Fatal(problem)
 	}
 	return p
