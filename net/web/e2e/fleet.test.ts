@@ -57,14 +57,13 @@ async function openLeaderboard(page: Page): Promise<void> {
 }
 
 test("a score is shown as saved, and is the same guest's on the leaderboard after a crash", async (t) => {
-  const flags = ["--mode", "ffa", "--set", "BOTS=0", "--data", temporaryFolder()];
+  const flags = ["--mode", "ffa", "--set", "BOTS=0", "--set", "PLAYER_SPAWN_SIZE=350", "--data", temporaryFolder()];
   const first = await serve(t, ...flags);
   const page = await visit(t, browser, `${first.url}#leaderboard`);
   await page.getByText("No scores yet").waitFor();
   await page.evaluate(() => morula.routes.home());
   await play(page, "<i>Ann");
-  first.command("mass <i>Ann 1234");
-  await until("Ann has grown", () =>
+  await until("Ann leads the board", () =>
     ask(page, ({ board, player }) => board.player[0] === player && board.score[0] > 1200),
   );
   first.command("kill <i>Ann");
