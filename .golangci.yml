@@ -54,7 +54,7 @@ linters:
     rules:
       # In simulation code, float32(a*b) is what keeps Go from fusing a multiply and an add.
       - linters: [unconvert]
-        path: ^(asm|bench|core|quadtree)/
+        path: ^(asm|bench|core|internal/kernel|quadtree)/
 
 formatters:
   enable:

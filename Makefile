@@ -6,7 +6,7 @@ GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v
 BENCHSTAT ?= go run golang.org/x/perf/cmd/benchstat@v0.0.0-20260908200009-22c9c6c9d4da
 
 # Such as: make run ARGS="--mode mega", make bench BENCH=Cull, make profile WORKLOAD=mega,
-# make dist PLATFORMS=linux/arm64, make apidiff BASE=main
+# make dist PLATFORMS=linux/arm64
 ARGS ?=
 BENCH ?= .
 COUNT ?= 6
@@ -14,13 +14,15 @@ WORKLOAD ?= omega
 
 # One package at a time, so that tests with real sockets are not starved of CPU.
 GO_TEST := go test -p 1 -timeout 20m
+SOLVER := ./core/cells/internal/solver
 # The packages whose results could depend on the CPU.
-KERNEL_USERS := ./asm ./pool ./quadtree ./core/... ./bench ./internal/jsonread ./net/internal/wire
+KERNEL_USERS := ./asm ./pool ./quadtree ./core/... ./bench ./net/replay ./net/internal/wire
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 CC_NAME = $(firstword $(shell go env CC))
 CHROMIUM ?= $(firstword $(foreach name,chromium-headless-shell chromium chromium-browser google-chrome,$(shell command -v $(name))) chromium)
 PYTHON ?= python3
 HAS_PYTHON = $(if $(shell $(PYTHON) -c "import gymnasium, pytest, mypy, ruff" 2>/dev/null && echo yes),$(CC_NAME),python-with-gymnasium-pytest-mypy-and-ruff)
+WHEEL_PYTHON = $(if $(or $(CI),$(shell command -v $(CC_NAME) >/dev/null && $(PYTHON) -c "import pip" 2>/dev/null && echo yes)),$(PYTHON))
 NPM := npm --prefix net/web
 NODE_MODULES := net/web/node_modules/.package-lock.json
 
@@ -29,7 +31,7 @@ with = $(if $(or $(CI),$(shell command -v $(1))),$(2),@echo "$@: skipped, since 
 
 .NOTPARALLEL:
 .PHONY: run fleet web python test test-go test-race test-cgo test-neon test-no-avx2 test-client test-browser \
-	test-python lint lint-go lint-client lint-python dist test-dist apidiff bench profile npm-packages
+	test-python test-ecosystem lint lint-go lint-client lint-python dist test-dist bench profile npm-packages
 
 run:
 	go run ./cmd/morula serve $(ARGS)
@@ -42,7 +44,7 @@ web: $(NODE_MODULES)
 	$(NPM) run build
 
 python:
-	CGO_ENABLED=1 go build -buildmode=c-shared -o cmd/python/morula/libmorula.so ./cmd/python/library
+	CGO_ENABLED=1 go build -buildmode=c-shared -trimpath -buildvcs=false -o cmd/python/morula/libmorula.so ./cmd/python/library
 
 npm-packages:
 	$(call with,npm,@$(MAKE) --silent $(NODE_MODULES))
@@ -55,8 +57,10 @@ test: test-go test-cgo test-neon test-no-avx2 test-client test-browser test-pyth
 test-go:
 	$(GO_TEST) ./...
 
+# The long runs of the cell game have one goroutine, and are ten times as slow here.
 test-race:
-	$(GO_TEST) -race ./...
+	$(GO_TEST) -race -short ./core/cells ./bench
+	$(GO_TEST) -race $$(go list ./... | grep -v -e '/core/cells$$' -e '/bench$$')
 
 test-cgo:
 	$(call with,$(CC_NAME),CGO_ENABLED=1 $(GO_TEST) -short -tags cgokernels $(KERNEL_USERS))
@@ -76,6 +80,10 @@ test-browser: npm-packages
 test-python:
 	$(call with,$(HAS_PYTHON),$(MAKE) --silent python && cd cmd/python && $(PYTHON) -m pytest -q)
 
+# It needs pettingzoo, stable-baselines3, matplotlib and moviepy, which are too big for CI.
+test-ecosystem: python
+	cd cmd/python && $(PYTHON) -m pytest -q tests/ecosystem/test_libraries.py tests/test_adapters.py
+
 lint: lint-go lint-client lint-python
 
 lint-python:
@@ -85,8 +93,8 @@ lint-go:
 	@gofmt -l . | awk '{ print "needs gofmt: " $$0 } END { exit NR > 0 }'
 	go mod tidy -diff
 	go vet ./...
-	GOARCH=arm64 go vet ./asm ./net/internal/wire
-	$(call with,$(CC_NAME),CGO_ENABLED=1 go vet -tags cgokernels ./asm/...)
+	GOARCH=arm64 go vet ./asm $(SOLVER) ./net/internal/wire
+	$(call with,$(CC_NAME),CGO_ENABLED=1 go vet -tags cgokernels ./asm ./internal/kernel/... $(SOLVER))
 	$(GOLANGCI_LINT) run
 
 lint-client: $(NODE_MODULES)
@@ -97,18 +105,16 @@ lint-client: $(NODE_MODULES)
 
 dist:
 	rm -rf out/dist
-	go run ./cmd/morula/internal/dist out/dist $(PLATFORMS)
+	$(if $(WHEEL_PYTHON),,@echo "$@: no wheel, since that needs a C compiler and Python with pip")
+	PYTHON=$(WHEEL_PYTHON) go run ./cmd/morula/internal/dist out/dist $(PLATFORMS)
 
 test-dist: dist
-	.ci/check-release out/dist
-
-apidiff:
-	.ci/check-api $(BASE)
+	PYTHON=$(PYTHON) .ci/check-release out/dist
 
 bench:
 	@mkdir -p out
 	@echo "Timing the kernels into out/kernels.txt"
-	go test ./asm $(if $(shell command -v $(CC_NAME)),-tags cgokernels) -run '^$$' -bench '$(BENCH)' \
+	go test -p 1 ./asm $(SOLVER) $(if $(shell command -v $(CC_NAME)),-tags cgokernels) -run '^$$' -bench '$(BENCH)' \
 		-benchtime 30ms -count $(COUNT) > out/kernels.txt || { cat out/kernels.txt; exit 1; }
 	$(BENCHSTAT) -col /kernels out/kernels.txt
 

@@ -1,73 +1,48 @@
-// Package asm holds batch kernels over plain slices, in AVX2 and NEON assembly,
-// in Go, and in C behind the build tag cgokernels.
+// Package asm tests and moves many circles in one call. Its functions, called
+// kernels, take plain slices with one value for each circle: one slice of x, one
+// of y, and so on. Those slices are called columns.
 //
-// Every back end gives the same bits (any NaN counts as any other): they use
-// only float32 add, subtract, multiply, divide and square root, never fused,
-// and sum in one fixed order. The first column of a call sets its length, and
-// a shorter column panics.
+// Each kernel has several back ends: AVX2 or NEON assembly, plain Go, and C behind
+// the build tag cgokernels. The fastest is chosen at start-up. All give the same
+// bits (any NaN counts as any other): they use only float32 add, subtract,
+// multiply, divide and square root, never fused, and sum in one fixed order.
+//
+// The first column of a call sets its length, and a shorter column panics.
 package asm
 
 import (
 	"fmt"
 	"strings"
+
+	"github.com/morula-engine/morula/internal/kernel"
 )
-
-type backend uint8
-
-const (
-	pureGo backend = iota
-	vector         // AVX2 or NEON, whichever this architecture has
-	cgo
-)
-
-// active is written only by Use, before any kernel runs.
-var active = fastest()
-
-func fastest() backend {
-	if hasVector() {
-		return vector
-	}
-	return pureGo
-}
-
-func (b backend) String() string { return [...]string{"go", vectorName, "cgo"}[b] }
-
-func available() []backend {
-	backends := []backend{pureGo}
-	if hasVector() {
-		backends = append(backends, vector)
-	}
-	if hasCgo() {
-		backends = append(backends, cgo)
-	}
-	return backends
-}
 
 // Backends names the back ends that this build can run on this CPU.
 func Backends() (names []string) {
-	for _, b := range available() {
+	for _, b := range kernel.Available() {
 		names = append(names, b.String())
 	}
 	return names
 }
 
-// Active names the back end in use. At start-up it is the fastest.
-func Active() string { return active.String() }
+// Active names the back end in use.
+func Active() string { return kernel.Active.String() }
 
-// Use selects a back end by name, or the fastest for "auto". No kernel may be running.
+// Use selects a back end by name, or the fastest for "auto". It holds for the
+// cell game's solver too. No kernel may be running.
 func Use(name string) error {
 	if name == "auto" {
-		active = fastest()
+		kernel.Active = kernel.Fastest()
 		return nil
 	}
-	for _, b := range available() {
+	for _, b := range kernel.Available() {
 		if b.String() == name {
-			active = b
+			kernel.Active = b
 			return nil
 		}
 	}
 	hint := ""
-	if name == cgo.String() {
+	if name == kernel.C.String() {
 		hint = " (cgo needs a build with -tags cgokernels, and on amd64 a CPU with AVX2)"
 	}
 	return fmt.Errorf("kernels %q cannot run here%s: choose auto, %s", name, hint, strings.Join(Backends(), ", "))

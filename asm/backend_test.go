@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/morula-engine/morula/internal/kernel/kerneltest"
 )
 
 func TestUse(t *testing.T) {
@@ -20,7 +22,7 @@ func TestUse(t *testing.T) {
 	if err := Use("mmx"); err == nil || !strings.Contains(err.Error(), "choose auto, go") || Active() != atStart {
 		t.Errorf("an unknown name gives %v, and %s is active", err, Active())
 	}
-	if err := Use("cgo"); !hasCgo() && (err == nil || !strings.Contains(err.Error(), "-tags cgokernels")) {
+	if err := Use("cgo"); !slices.Contains(Backends(), "cgo") && (err == nil || !strings.Contains(err.Error(), "-tags cgokernels")) {
 		t.Errorf("cgo gives %v in a build without it", err)
 	}
 	_ = Use("auto")
@@ -34,27 +36,15 @@ func TestArm64HasNeon(t *testing.T) {
 }
 
 func TestNoKernelAllocates(t *testing.T) {
-	defer func(was backend) { active = was }(active)
-	f, list := newField(300), Circles{}
-	x, y, r := f.X[:cap(f.X)], f.Y[:cap(f.Y)], f.R[:cap(f.R)]
-	for _, active = range available() {
-		allocations := testing.AllocsPerRun(3, func() {
-			Advance(f.X, f.Y, f.DirX, f.DirY, 1)
-			Steer(f.X, f.Y, f.R, 0, 0, 1, -0.5)
-			Tick(&f.Flight, 0, f.n, &TickRules{HalfWidth: f.side, HalfHeight: f.side})
-			Weigh(f.X, f.Y, f.R)
-			view := Bounds(f.X, f.Y, f.R)
-			Cull(f.hits, 0, f.X, f.Y, f.R, view)
-			CullBoxes(f.hits, 0, f.X, f.Y, f.X, f.Y, view)
-			CullMasks(make([]uint32, 1), []uint16{1}, f.X, f.Y, f.R, view)
-			Overlap(f.hits, 0, f.X, f.Y, f.R, 0, 0, 50)
-			list.Truncate(0)
-			list.Select(0, f.X, f.Y, f.R, view)
-			CoverLater(f.pairs, f.X, f.Y, f.R, 0, 0)
-			Separate(x, y, r, []Turn{{0, 0, 300}}, MaxMeetings)
-		})
-		if allocations != 0 {
-			t.Errorf("%v: %v allocations", active, allocations)
-		}
-	}
+	f, list := kerneltest.NewField(300), Circles{}
+	kerneltest.ExpectNoAllocation(t, func() {
+		Advance(f.X, f.Y, f.DirX, f.DirY, 1)
+		view := Bounds(f.X, f.Y, f.R)
+		Cull(f.Hits, 0, f.X, f.Y, f.R, view)
+		CullBoxes(f.Hits, 0, f.X, f.Y, f.X, f.Y, view)
+		CullMasks(make([]uint32, 1), []uint16{1}, f.X, f.Y, f.R, view)
+		Overlap(f.Hits, 0, f.X, f.Y, f.R, 0, 0, 50)
+		list.Truncate(0)
+		list.Select(0, f.X, f.Y, f.R, view)
+	})
 }

@@ -1,6 +1,10 @@
 package asm
 
-import "math"
+import (
+	"math"
+
+	"github.com/morula-engine/morula/internal/kernel"
+)
 
 // Box is a rectangle along the axes, edges included.
 type Box struct{ MinX, MinY, MaxX, MaxY float32 }
@@ -23,28 +27,5 @@ func (b Box) Touches(o Box) bool {
 
 // Union returns the smallest box around both.
 func (b Box) Union(o Box) Box {
-	return Box{lesser(o.MinX, b.MinX), lesser(o.MinY, b.MinY), greater(o.MaxX, b.MaxX), greater(o.MaxY, b.MaxY)}
-}
-
-// lesser and greater return b when either is NaN, as AVX2 does and the built-ins do not.
-func lesser(a, b float32) float32 {
-	if a < b {
-		return a
-	}
-	return b
-}
-
-func greater(a, b float32) float32 {
-	if a > b {
-		return a
-	}
-	return b
-}
-
-// one turns a test into arithmetic, which keeps unpredictable branches out of a loop.
-func one(yes bool) int {
-	if yes {
-		return 1
-	}
-	return 0
+	return Box{kernel.Min(o.MinX, b.MinX), kernel.Min(o.MinY, b.MinY), kernel.Max(o.MaxX, b.MaxX), kernel.Max(o.MaxY, b.MaxY)}
 }

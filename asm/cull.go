@@ -1,5 +1,7 @@
 package asm
 
+import "github.com/morula-engine/morula/internal/kernel"
+
 // Slack is how many entries past the length of its input a kernel may use of a list that it fills.
 const Slack = 8
 
@@ -11,10 +13,10 @@ func Cull(hits []int32, base int32, x, y, r []float32, view Box) int {
 		return 0
 	}
 	_, _, _ = hits[n+Slack-1], y[n-1], r[n-1]
-	switch active {
-	case vector:
+	switch kernel.Active {
+	case kernel.Vector:
 		return cullVector(&hits[0], &x[0], &y[0], &r[0], n, &view, base)
-	case cgo:
+	case kernel.C:
 		return cullC(&hits[0], &x[0], &y[0], &r[0], n, &view, base)
 	}
 	return cullGo(hits, base, x, y[:n], r[:n], view)
@@ -36,10 +38,10 @@ func CullBoxes(hits []int32, base int32, minX, minY, maxX, maxY []float32, view 
 		return 0
 	}
 	_, _, _, _ = hits[n+Slack-1], minY[n-1], maxX[n-1], maxY[n-1]
-	switch active {
-	case vector:
+	switch kernel.Active {
+	case kernel.Vector:
 		return cullBoxesVector(&hits[0], &minX[0], &minY[0], &maxX[0], &maxY[0], n, &view, base)
-	case cgo:
+	case kernel.C:
 		return cullBoxesC(&hits[0], &minX[0], &minY[0], &maxX[0], &maxY[0], n, &view, base)
 	}
 	found := 0
@@ -51,5 +53,5 @@ func CullBoxes(hits []int32, base int32, minX, minY, maxX, maxY []float32, view 
 }
 
 func touches(minX, minY, maxX, maxY float32, view Box) int {
-	return one(minX <= view.MaxX) & one(maxX >= view.MinX) & one(minY <= view.MaxY) & one(maxY >= view.MinY)
+	return kernel.Bit(minX <= view.MaxX) & kernel.Bit(maxX >= view.MinX) & kernel.Bit(minY <= view.MaxY) & kernel.Bit(maxY >= view.MinY)
 }

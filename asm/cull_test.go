@@ -1,6 +1,10 @@
 package asm
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/morula-engine/morula/internal/kernel/kerneltest"
+)
 
 func apart(lowA, highA, lowB, highB float32) bool { return highA < lowB || highB < lowA }
 
@@ -9,21 +13,29 @@ func inView(x, y, r float32, view Box) bool {
 }
 
 func TestCull(t *testing.T) {
-	checkKernel(t, func(c *trial) {
-		x, y, r := c.circles()
-		hits, base := c.hits()
-		view := c.view()
-		c.expectHits(hits[:Cull(hits, base, x, y, r, view)], base, func(i int) bool { return inView(x[i], y[i], r[i], view) })
+	kerneltest.Check(t, func(c *kerneltest.Trial) {
+		x, y, r := c.Circles()
+		hits, base := hitsOf(c)
+		view := viewOf(c)
+		c.ExpectHits(hits[:Cull(hits, base, x, y, r, view)], base, func(i int) bool { return inView(x[i], y[i], r[i], view) })
 	})
 }
 
 func TestCullBoxes(t *testing.T) {
-	checkKernel(t, func(c *trial) {
-		minX, minY, maxX, maxY := c.numbers(c.n, -30, 20), c.column(-30, 20), c.column(-20, 30), c.column(-20, 30)
-		hits, base := c.hits()
-		view := c.view()
-		c.expectHits(hits[:CullBoxes(hits, base, minX, minY, maxX, maxY, view)], base, func(i int) bool {
+	kerneltest.Check(t, func(c *kerneltest.Trial) {
+		minX, minY, maxX, maxY := c.Numbers(c.N, -30, 20), c.Column(-30, 20), c.Column(-20, 30), c.Column(-20, 30)
+		hits, base := hitsOf(c)
+		view := viewOf(c)
+		c.ExpectHits(hits[:CullBoxes(hits, base, minX, minY, maxX, maxY, view)], base, func(i int) bool {
 			return !apart(minX[i], maxX[i], view.MinX, view.MaxX) && !apart(minY[i], maxY[i], view.MinY, view.MaxY)
 		})
 	})
+}
+
+func viewOf(c *kerneltest.Trial) Box {
+	return Box{c.Number(-25, 0), c.Number(-25, 0), c.Number(0, 25), c.Number(0, 25)}
+}
+
+func hitsOf(c *kerneltest.Trial) (hits []int32, base int32) {
+	return kerneltest.Required(c, kerneltest.Buffer[int32](c, c.N+Slack)), c.Int32N(1<<20) - 100
 }

@@ -21,11 +21,3 @@ func Example() {
 	// in view: [0 2]
 	// hit: [1]
 }
-
-func ExampleSeparate() {
-	const room = 2 + asm.TurnSlack
-	x, y, reach := [room]float32{0, 12}, [room]float32{}, [room]float32{10, 10}
-	met := asm.Separate(x[:], y[:], reach[:], []asm.Turn{{Self: 0, From: 1, To: 2}}, asm.MaxMeetings)
-	fmt.Println(met, x[:2])
-	// Output: 1 [-4 16]
-}

@@ -1,5 +1,7 @@
 package asm
 
+import "github.com/morula-engine/morula/internal/kernel"
+
 // MaskLanes is how many circles one mask describes.
 const MaskLanes = 32
 
@@ -16,10 +18,10 @@ func CullMasks(masks []uint32, runs []uint16, x, y, r []float32, view Box) {
 	}
 	last := int(highest)*MaskLanes + MaskLanes - 1
 	_, _, _, _ = masks[n-1], x[last], y[last], r[last]
-	switch active {
-	case vector:
+	switch kernel.Active {
+	case kernel.Vector:
 		cullMasksVector(&masks[0], &runs[0], &x[0], &y[0], &r[0], n, &view)
-	case cgo:
+	case kernel.C:
 		cullMasksC(&masks[0], &runs[0], &x[0], &y[0], &r[0], n, &view)
 	default:
 		for i, run := range runs {

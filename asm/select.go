@@ -1,6 +1,6 @@
 package asm
 
-import "slices"
+import "github.com/morula-engine/morula/internal/kernel"
 
 // Circles is a list of circles, each with a tag that says where it came from.
 // The zero value is an empty list. Its columns have one length.
@@ -27,8 +27,11 @@ func (c *Circles) Reserve(n int) {
 	}
 }
 
+// grow uses make, which unlike slices.Grow leaves fresh pages untouched until they are needed.
 func (c *Circles) grow(n int) {
-	c.X, c.Y, c.R, c.Tag = slices.Grow(c.X, n), slices.Grow(c.Y, n), slices.Grow(c.R, n), slices.Grow(c.Tag, n)
+	size := max(c.Len()+n, 2*cap(c.Tag))
+	column := func(old []float32) []float32 { return append(make([]float32, 0, size), old...) }
+	c.X, c.Y, c.R, c.Tag = column(c.X), column(c.Y), column(c.R), append(make([]int32, 0, size), c.Tag...)
 }
 
 // Select appends the circles whose boxes touch view, in order, each tagged with
@@ -40,10 +43,10 @@ func (c *Circles) Select(base int32, x, y, r []float32, view Box) {
 	}
 	_, _ = y[n-1], r[n-1]
 	c.Reserve(n)
-	switch active {
-	case vector:
+	switch kernel.Active {
+	case kernel.Vector:
 		at += selectVector(c, &x[0], &y[0], &r[0], n, &view, base)
-	case cgo:
+	case kernel.C:
 		at += selectC(c, &x[0], &y[0], &r[0], n, &view, base)
 	default:
 		c.Truncate(at + n)

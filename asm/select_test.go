@@ -1,21 +1,25 @@
 package asm
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/morula-engine/morula/internal/kernel/kerneltest"
+)
 
 func TestSelect(t *testing.T) {
-	checkKernel(t, func(c *trial) {
-		x, y, r := c.circles()
-		view, base, kept := c.view(), c.Int32N(1000), c.IntN(10)
-		room := kept + c.n + Slack
-		list := Circles{c.numbers(room, 0, 9), c.numbers(room, 0, 9), c.numbers(room, 0, 9), buffer[int32](c, room)}
+	kerneltest.Check(t, func(c *kerneltest.Trial) {
+		x, y, r := c.Circles()
+		view, base, kept := viewOf(c), c.Int32N(1000), c.IntN(10)
+		room := kept + c.N + Slack
+		list := Circles{c.Numbers(room, 0, 9), c.Numbers(room, 0, 9), c.Numbers(room, 0, 9), kerneltest.Buffer[int32](c, room)}
 		list.Truncate(kept)
 		list.Select(base, x, y, r, view)
 		if cap(list.Tag) != room {
 			t.Fatalf("%v: a list with enough room grew", c)
 		}
-		c.record(list.X, list.Y, list.R)
-		c.expectHits(list.Tag[kept:], base, func(i int) bool { return inView(x[i], y[i], r[i], view) })
-		for at := kept; at < list.Len() && c.modelled(); at++ {
+		c.Record(list.X, list.Y, list.R)
+		c.ExpectHits(list.Tag[kept:], base, func(i int) bool { return inView(x[i], y[i], r[i], view) })
+		for at := kept; at < list.Len() && c.Modelled(); at++ {
 			if i := list.Tag[at] - base; list.X[at] != x[i] || list.Y[at] != y[i] || list.R[at] != r[i] {
 				t.Fatalf("%v: entry %d is not circle %d", c, at, i)
 			}

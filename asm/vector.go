@@ -20,25 +20,7 @@ func selectVector(list *Circles, x, y, r *float32, n int, view *Box, base int32)
 func overlapVector(hits *int32, x, y, r *float32, n int, cx, cy, cr float32, base int32) int
 
 //go:noescape
-func coverVector(pairs *Pair, room int, ax, ay, ar *float32, na int, bx, by, br *float32, nb int, ratio, depth float32, later int) int
-
-//go:noescape
 func boundsVector(box *Box, x, y, r *float32, n int)
 
 //go:noescape
-func weighVector(sums *[3][lanes]float32, x, y, r *float32, n int)
-
-//go:noescape
-func tickVector(f *Flight, from, to int, rules *TickRules)
-
-//go:noescape
 func advanceVector(x, y, vx, vy *float32, n int, dt float32)
-
-//go:noescape
-func steerVector(x, y, r *float32, n int, aimX, aimY, stride, power float32)
-
-//go:noescape
-func separateVector(x, y, reach *float32, turns *Turn, n, most int) int
-
-//go:noescape
-func jostleVector(s *sides, n int) int

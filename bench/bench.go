@@ -7,7 +7,6 @@ import (
 	"errors"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/cells"
 )
 
 // ErrInput marks an error that a bad file or name caused.
@@ -23,7 +22,7 @@ const tickMs = 50
 
 // scriptedValues resolves a cell mode as scripts want it: with no bots, no dual
 // control and no restarts, unless changes ask for them.
-func scriptedValues(mode string, players int, changes core.Values) (core.Values, error) {
+func scriptedValues(game core.Definition, mode string, players int, changes core.Values) (core.Values, error) {
 	scripted := core.Values{"BOTS": 0, "DUAL_ENABLED": false, "WORLD_RESTART_MULT": 1e9, "MAX_PLAYERS": max(players, 1)}
-	return cells.Definition().Resolve(cmp.Or(mode, "default"), scripted, changes)
+	return game.Resolve(cmp.Or(mode, "default"), scripted, changes)
 }

@@ -34,6 +34,10 @@ type LoadOptions struct {
 	// UDP sends inputs and states in datagrams.
 	UDP     bool
 	Players int
+	// Script drives the players. If it is nil, they play at random.
+	Script *Script
+	// Spectate has them only watch, so that the game's own bots do the playing.
+	Spectate bool
 	// Duration is how long they play once all have joined.
 	Duration time.Duration
 	// Progress, if set, is told how the joining went and why players were lost.
@@ -51,7 +55,7 @@ func (o LoadOptions) Validate() error {
 	case o.Duration <= 0:
 		return fmt.Errorf("duration is %v: want a time above 0, such as 30s", o.Duration)
 	}
-	return nil
+	return o.Script.check()
 }
 
 // Load plays on a server as a crowd of browsers would, and reports how well it

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -16,12 +17,9 @@ const (
 	loadCatchUpMs = 300
 	// loadChoreMs is the time between looks at the lobby, and at whether to respawn.
 	loadChoreMs = 500
-	// A player keeps a course for 1 to 3 seconds, and presses the game's first key at one turn in five.
-	loadMinCourseMs, loadMaxCourseMs = 1000, 3000
-	loadTurnsPerPress                = 5
 )
 
-// loadPlayer plays any game blindly: it heads for random places, and respawns.
+// loadPlayer plays any game without looking, and respawns.
 type loadPlayer struct {
 	run    *loadRun
 	client *client.Client
@@ -33,16 +31,16 @@ type loadPlayer struct {
 	dead        bool
 	lookedMs    float64 // when dead was last worked out
 	lastStateMs float64 // 0 before a world's first state
+	outageMs    float64 // the time of the last state before a lost connection, until the next one
 
 	// These belong to the sending goroutine.
-	random                            core.Rand
-	course                            core.Input
-	inputs                            []core.Input
-	inputMs, batchMs, turnMs, choreMs float64 // when each is next due
+	driver
+	inputs                    []core.Input
+	inputMs, batchMs, choreMs float64 // when each is next due
 }
 
 func newLoadPlayer(run *loadRun, c *client.Client, number int) *loadPlayer {
-	p := &loadPlayer{run: run, client: c, random: core.NewRand(0, uint64(number))}
+	p := &loadPlayer{run: run, client: c, driver: newDriver(run.Script, number)}
 	p.noteRoom()
 	return p
 }
@@ -53,6 +51,10 @@ func (p *loadPlayer) receive() {
 		switch update.Kind {
 		case client.UpdateState:
 			p.noteState()
+		case client.UpdateDisconnected:
+			p.noteOutage()
+		case client.UpdateResumed:
+			p.run.meter.resumes.Add(1)
 		case client.UpdateWorld, client.UpdateLobby:
 			p.noteRoom()
 		}
@@ -64,6 +66,13 @@ func (p *loadPlayer) receive() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.spec, p.lobby, p.lastStateMs = core.Spec{}, client.Lobby{}, 0
+	p.outageMs = 0 // The player counts as dropped instead.
+}
+
+func (p *loadPlayer) noteOutage() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.outageMs = cmp.Or(p.outageMs, p.lastStateMs)
 }
 
 func (p *loadPlayer) noteRoom() {
@@ -72,6 +81,8 @@ func (p *loadPlayer) noteRoom() {
 	p.spec, p.lobby, p.lastStateMs = core.Spec{}, p.client.Lobby(), 0
 	if world := p.client.World(); world != nil && (p.lobby.Phase == client.PhaseOpen || p.lobby.Phase == client.PhaseInGame) {
 		p.spec = world.Spec
+	} else {
+		p.outageMs = 0 // No state is due in a lobby.
 	}
 }
 
@@ -80,13 +91,13 @@ func (p *loadPlayer) noteState() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.run.meter.addUpdate()
-	if p.lastStateMs > 0 {
-		p.run.meter.addGap(nowMs-p.lastStateMs, world.Spec.SendMs)
+	if lastMs := cmp.Or(p.outageMs, p.lastStateMs); lastMs > 0 {
+		p.run.meter.addGap(nowMs-lastMs, world.Spec.SendMs)
 	}
 	if p.lastStateMs == 0 || nowMs-p.lookedMs >= loadChoreMs {
 		p.dead, p.lookedMs = !hasBody(world), nowMs
 	}
-	p.lastStateMs = nowMs
+	p.lastStateMs, p.outageMs = nowMs, 0
 }
 
 // hasBody relies on a player's own body being a game's first kind of entity.
@@ -104,7 +115,8 @@ func hasBody(world *client.World) bool {
 func (p *loadPlayer) noteSilence(nowMs float64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if gapMs := nowMs - p.lastStateMs; p.lastStateMs > 0 && p.spec.SendMs > 0 && isLate(gapMs, p.spec.SendMs) {
+	lastMs := cmp.Or(p.outageMs, p.lastStateMs)
+	if gapMs := nowMs - lastMs; lastMs > 0 && p.spec.SendMs > 0 && isLate(gapMs, p.spec.SendMs) {
 		p.run.meter.addGap(gapMs, p.spec.SendMs)
 	}
 }
@@ -123,7 +135,7 @@ func (p *loadPlayer) pulse(nowMs float64, allJoined bool) {
 		p.choreMs = nowMs + loadChoreMs
 		p.readyUp(lobby)
 	}
-	if spec.InputMs <= 0 {
+	if spec.InputMs <= 0 || p.run.Spectate {
 		p.inputMs = 0
 		return
 	}
@@ -131,33 +143,16 @@ func (p *loadPlayer) pulse(nowMs float64, allJoined bool) {
 		// Real players are not in step with each other.
 		p.inputMs, p.batchMs = nowMs, nowMs-float64(p.random.Between(0, float32(spec.BatchMs)))
 	}
-	if nowMs >= p.turnMs {
-		p.turn(nowMs, spec)
-	}
-	if dead && lobby.Phase == client.PhaseOpen {
-		p.course.Action, p.course.Arg = core.ActionSpawn, 0
-	}
 	p.inputs, p.inputMs = p.inputs[:0], max(p.inputMs, nowMs-loadCatchUpMs)
 	for ; p.inputMs <= nowMs; p.inputMs += spec.InputMs {
-		p.inputs = append(p.inputs, p.course)
-		p.course.Action, p.course.Arg = core.ActionNone, 0
+		p.inputs = append(p.inputs, p.next(spec))
+	}
+	if dead && lobby.Phase == client.PhaseOpen && len(p.inputs) > 0 {
+		p.inputs[0].Action, p.inputs[0].Arg = core.ActionSpawn, 0
 	}
 	_ = p.client.Send(p.inputs...)
 	for p.batchMs <= nowMs {
 		p.batchMs += max(spec.BatchMs, spec.InputMs)
-	}
-}
-
-// turn picks a place to head for. A game that reads X as an angle gets a random one.
-func (p *loadPlayer) turn(nowMs float64, spec core.Spec) {
-	r := &p.random
-	p.turnMs = nowMs + float64(r.Between(loadMinCourseMs, loadMaxCourseMs))
-	p.course = core.Input{X: r.Between(-spec.HalfWidth, spec.HalfWidth), Y: r.Between(-spec.HalfHeight, spec.HalfHeight)}
-	if spec.InputMoves {
-		p.course.Held = uint8(r.Uint64()) // such games may be driven by keys
-	}
-	if r.Below(loadTurnsPerPress) == 0 {
-		p.course.Action, p.course.Arg = core.FirstGameAction, 1
 	}
 }
 

@@ -112,7 +112,7 @@ func TestLoadReportIsForOnePlayerWhileTheMeterRuns(t *testing.T) {
 	add(6, 75)
 	add(2, 80)
 	add(2, 2*maxGapMs)
-	want := LoadReport{Connected: 2, Dropped: 1, UpdatesPerSecond: 20, LatePercent: 2, P99GapMs: 80, BytesPerSecond: 2000}
+	want := LoadReport{Connected: 2, Dropped: 1, UpdatesPerSecond: 20, LatePercent: 2, P99GapMs: 80, MaxGapMs: 2 * maxGapMs, BytesPerSecond: 2000}
 	if got := m.report(2, 1, 5*time.Second); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

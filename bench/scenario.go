@@ -7,7 +7,6 @@ import (
 
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/core/cells"
-	"github.com/morula-engine/morula/pool"
 )
 
 // scenario is a small scripted cell game. docs/commands.md describes the file.
@@ -63,8 +62,6 @@ func (s *scenario) check() (players []int, err error) {
 		return nil, fmt.Errorf("ticks is %d: it must be from 1 to %d", s.Ticks, maxScenarioTicks)
 	case s.TickMs != nil && (*s.TickMs <= 0 || *s.TickMs > core.MaxStepMs):
 		return nil, fmt.Errorf("tick_ms is %g: it must be above 0 and at most %d", *s.TickMs, core.MaxStepMs)
-	case len(s.Cells) > pool.MaxSlots:
-		return nil, fmt.Errorf("there are %d cells: a world holds %d", len(s.Cells), pool.MaxSlots)
 	}
 	for i, c := range s.Cells {
 		switch {

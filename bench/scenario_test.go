@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/morula-engine/morula/internal/jsonread"
+	"github.com/morula-engine/morula/internal/jsonfile"
 )
 
 // expectation bounds measures of one player's cells, or of one kind's, after a tick.
@@ -130,7 +130,7 @@ func FuzzScenario(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		var s scenario
-		if jsonread.Bytes("fuzz", text, &s) != nil {
+		if jsonfile.Unmarshal("fuzz", text, &s) != nil {
 			return
 		}
 		if play, err := s.start(1); err == nil {

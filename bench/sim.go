@@ -10,13 +10,13 @@ import (
 
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/core/cells"
-	"github.com/morula-engine/morula/internal/jsonread"
+	"github.com/morula-engine/morula/internal/jsonfile"
 )
 
 // Sim plays the scenario in file, and prints one JSON line of cells after each tick.
 func Sim(out io.Writer, file string, seed uint64) error {
 	var s scenario
-	if err := jsonread.File(file, &s); err != nil {
+	if err := jsonfile.Read(file, &s); err != nil {
 		return inputError{err}
 	}
 	play, err := s.start(seed)
@@ -55,7 +55,7 @@ func (s *scenario) start(seed uint64) (*play, error) {
 	if err != nil {
 		return nil, err
 	}
-	values, err := scriptedValues(s.Mode, len(players), s.Settings)
+	values, err := scriptedValues(cells.Definition(), s.Mode, len(players), s.Settings)
 	if err != nil {
 		return nil, err
 	}
@@ -64,6 +64,9 @@ func (s *scenario) start(seed uint64) (*play, error) {
 		ids: map[int]core.PlayerID{}, numbers: map[core.PlayerID]int{}, held: map[int]uint8{},
 	}
 	p.game = p.world.Game().(*cells.Game)
+	if slots := p.game.Spec().Slots; len(s.Cells) > slots {
+		return nil, fmt.Errorf("there are %d cells: this world holds %d", len(s.Cells), slots)
+	}
 	if s.TickMs != nil {
 		p.tickMs = *s.TickMs
 	}

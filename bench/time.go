@@ -11,12 +11,15 @@ import (
 	"time"
 
 	"github.com/morula-engine/morula/asm"
+	"github.com/morula-engine/morula/core"
 )
 
 // TimeOptions says what Time runs.
 type TimeOptions struct {
 	// Names are the workloads. None means all in File, or the four standard ones.
 	Names []string
+	// Game is the cell game or a cells.Variant of it. It defaults to the cell game.
+	Game *core.Definition
 	// File holds workloads to use in place of those built in.
 	File    string
 	Threads int
@@ -31,6 +34,7 @@ type timing struct {
 	ViewMs         float64 `json:"view_ms"`
 	P99Ms          float64 `json:"p99_ms"`
 	WorstMs        float64 `json:"max_ms"`
+	Players        float64 `json:"players"`
 	PlayerCells    float64 `json:"player_cells"`
 	Ejected        float64 `json:"ejected"`
 	Moving         float64 `json:"moving_cells"`
@@ -42,74 +46,107 @@ type timing struct {
 	Threads        int     `json:"threads"`
 }
 
-const (
-	tableHead = "%-11s %8s %8s %8s %8s %13s %8s %9s %13s %7s  %-16s  %-7s  %s\n"
-	tableRow  = "%-11s %8.3f %8.3f %8.3f %8.3f %13.0f %8.0f %9.0f %13.0f %7.3g  %-16s  %-7s  %d\n"
+// columns are the middle part of a table, which depends on what is timed.
+type columns struct {
+	head string
+	row  func(timing) string
+}
+
+var (
+	cellColumns = columns{fmt.Sprintf("%13s %8s %9s", "player cells", "ejected", "contacts"), func(t timing) string {
+		return fmt.Sprintf("%13.0f %8.0f %9.0f", t.PlayerCells, t.Ejected, t.Contacts)
+	}}
+	roomColumns = columns{" players", func(t timing) string { return fmt.Sprintf("%8.0f", t.Players) }}
 )
 
-// Time plays workloads with no socket, and prints how long their ticks took.
+// Time plays workloads of the cell game with no socket, and prints how long their ticks took.
 func Time(out io.Writer, o TimeOptions) error {
-	workloads, err := findWorkloads(o.File, o.Names)
+	workloads, err := findWorkloads(o.Game, o.File, o.Names)
 	if err != nil {
 		return inputError{err}
 	}
-	if !o.JSON {
-		_, err = fmt.Fprintf(out, tableHead, "workload", "sim ms", "view ms", "p99 ms", "max ms",
-			"player cells", "ejected", "contacts", "bytes/player", "allocs", "hash", "kernels", "threads")
-	}
+	var runs []func() timing
 	for _, w := range workloads {
+		runs = append(runs, func() timing { return w.time(max(o.Threads, 1)) })
+	}
+	return report(out, o.JSON, cellColumns, runs)
+}
+
+// report prints each timing as soon as it is taken.
+func report(out io.Writer, asJSON bool, middle columns, runs []func() timing) (err error) {
+	if !asJSON {
+		_, err = fmt.Fprintf(out, "%-17s %8s %8s %8s %8s %s %13s %7s  %-16s  %-7s  %s\n",
+			"workload", "sim ms", "view ms", "p99 ms", "max ms", middle.head, "bytes/player", "allocs", "hash", "kernels", "threads")
+	}
+	for _, run := range runs {
 		if err != nil {
 			break
 		}
-		if t := w.time(max(o.Threads, 1)); o.JSON {
+		if t := run(); asJSON {
 			err = json.NewEncoder(out).Encode(t)
 		} else {
-			_, err = fmt.Fprintf(out, tableRow, t.Workload, t.SimMs, t.ViewMs, t.P99Ms, t.WorstMs,
-				t.PlayerCells, t.Ejected, t.Contacts, t.BytesPerPlayer, t.AllocsPerTick, t.Hash, t.Kernels, t.Threads)
+			_, err = fmt.Fprintf(out, "%-17s %8.3f %8.3f %8.3f %8.3f %s %13.0f %7.3g  %-16s  %-7s  %d\n",
+				t.Workload, t.SimMs, t.ViewMs, t.P99Ms, t.WorstMs, middle.row(t), t.BytesPerPlayer, t.AllocsPerTick, t.Hash, t.Kernels, t.Threads)
 		}
 	}
 	return err
 }
 
-func (w workload) time(threads int) timing {
-	s := w.start(threads)
-	defer s.Close()
-	t := timing{Workload: w.name, Kernels: asm.Active(), Threads: threads}
+// timed is a world with players. Only step and broadcast are on the clock.
+type timed interface {
+	// direct prepares a tick.
+	direct(tick int)
+	step()
+	broadcast() (bytes int)
+	// count adds a tick's populations and bytes to the sums.
+	count(t *timing, bytes int)
+	World() *core.World
+	Close()
+}
+
+func (w workload) time(threads int) timing { return measure(w.name, threads, w.start(threads)) }
+
+func measure(name string, threads int, run timed) timing {
+	defer run.Close()
+	t := timing{Workload: name, Kernels: asm.Active(), Threads: threads}
 	totalsMs := make([]float64, 0, ticks-warmUpTicks)
-	var before, after runtime.MemStats
+	var stats runtime.MemStats
+	allocations := func() float64 {
+		runtime.ReadMemStats(&stats)
+		return float64(stats.Mallocs)
+	}
 	debug.FreeOSMemory() // Setting up made garbage, and the runtime allocates while it clears that away.
 	for tick := range ticks {
 		if tick == warmUpTicks {
-			runtime.ReadMemStats(&before)
+			t.AllocsPerTick = -allocations()
 		}
-		s.direct(tick)
+		if room, ok := run.(*roomRun); ok && room.over { // The next match's world is no part of a tick.
+			t.AllocsPerTick += allocations()
+			room.restart()
+			t.AllocsPerTick -= allocations()
+		}
+		run.direct(tick)
 		start := time.Now()
-		s.World().Step(tickMs)
+		run.step()
 		simMs := time.Since(start).Seconds() * 1000
-		bytes := s.Broadcast(nil)
+		bytes := run.broadcast()
 		totalMs := time.Since(start).Seconds() * 1000
 		t.WorstMs = max(t.WorstMs, totalMs)
 		if tick < warmUpTicks {
 			continue
 		}
 		totalsMs = append(totalsMs, totalMs)
-		census := s.game.Census()
 		t.SimMs += simMs
 		t.ViewMs += totalMs - simMs
-		t.PlayerCells += float64(census.PlayerCells)
-		t.Ejected += float64(census.Ejected)
-		t.Moving += float64(census.Moving)
-		t.Contacts += float64(census.Contacts)
-		t.BytesPerPlayer += float64(bytes) / float64(len(s.players))
+		run.count(&t, bytes)
 	}
-	runtime.ReadMemStats(&after)
-	t.AllocsPerTick = float64(after.Mallocs - before.Mallocs)
-	for _, sum := range []*float64{&t.SimMs, &t.ViewMs, &t.PlayerCells, &t.Ejected, &t.Moving, &t.Contacts, &t.BytesPerPlayer, &t.AllocsPerTick} {
+	t.AllocsPerTick += allocations()
+	for _, sum := range []*float64{&t.SimMs, &t.ViewMs, &t.Players, &t.PlayerCells, &t.Ejected, &t.Moving, &t.Contacts, &t.BytesPerPlayer, &t.AllocsPerTick} {
 		*sum = rounded(*sum / float64(len(totalsMs)))
 	}
 	slices.Sort(totalsMs)
 	t.P99Ms, t.WorstMs = rounded(totalsMs[len(totalsMs)*99/100]), rounded(t.WorstMs)
-	t.Hash = fmt.Sprintf("%016x", s.game.Hash())
+	t.Hash = fmt.Sprintf("%016x", run.World().Game().Hash())
 	return t
 }
 

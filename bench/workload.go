@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -11,13 +12,15 @@ import (
 
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/core/cells"
-	"github.com/morula-engine/morula/internal/jsonread"
+	"github.com/morula-engine/morula/internal/jsonfile"
 	"github.com/morula-engine/morula/net/server"
 )
 
 var (
 	//go:embed workloads.json
 	standardWorkloads []byte
+	//go:embed modes.json
+	modeWorkloads []byte
 	//go:embed stress.json
 	stressWorkloads []byte
 )
@@ -36,8 +39,9 @@ type workload struct {
 	// Homes, if set, is the left, top, right and bottom of the part of the map where players appear.
 	Homes *[4]float32 `json:"homes"`
 
-	name   string
-	values core.Values
+	name       string
+	definition core.Definition
+	values     core.Values
 }
 
 const (
@@ -52,28 +56,30 @@ const (
 
 // findWorkloads reads the named workloads from file, or from those built in.
 // No names means all in the file, or the standard ones.
-func findWorkloads(file string, names []string) ([]workload, error) {
-	var usual, all map[string]workload
+func findWorkloads(game *core.Definition, file string, names []string) ([]workload, error) {
+	var defaults, modes, all map[string]workload
 	var err error
 	source := file
 	if file != "" {
-		err = jsonread.File(file, &usual)
+		err = jsonfile.Read(file, &defaults)
 	} else {
 		source = "the built-in list"
-		err = errors.Join(jsonread.Bytes(source, standardWorkloads, &usual), jsonread.Bytes(source, stressWorkloads, &all))
+		err = errors.Join(jsonfile.Unmarshal(source, standardWorkloads, &defaults),
+			jsonfile.Unmarshal(source, modeWorkloads, &modes), jsonfile.Unmarshal(source, stressWorkloads, &all))
 	}
 	if err != nil {
 		return nil, err
 	}
-	if len(usual) == 0 {
+	if len(defaults) == 0 {
 		return nil, fmt.Errorf("%s has no workloads", source)
 	}
 	if all == nil {
-		all = usual
+		all = defaults
 	}
-	maps.Copy(all, usual)
+	maps.Copy(all, modes)
+	maps.Copy(all, defaults)
 	if len(names) == 0 {
-		names = slices.Sorted(maps.Keys(usual))
+		names = slices.Sorted(maps.Keys(defaults))
 	}
 	var found []workload
 	for _, name := range names {
@@ -81,7 +87,7 @@ func findWorkloads(file string, names []string) ([]workload, error) {
 		if !ok {
 			return nil, fmt.Errorf("%s has no workload %q: it has %s", source, name, strings.Join(slices.Sorted(maps.Keys(all)), ", "))
 		}
-		w.name = name
+		w.name, w.definition = name, *cmp.Or(game, new(cells.Definition()))
 		if err := w.resolve(); err != nil {
 			return nil, fmt.Errorf("%s: workload %s: %w", source, name, err)
 		}
@@ -101,12 +107,17 @@ func (w *workload) resolve() (err error) {
 	case w.Homes != nil && (slices.Min(w.Homes[:]) < -maxExtent || slices.Max(w.Homes[:]) > maxExtent):
 		return fmt.Errorf("homes is %v: each must be within ±%d", *w.Homes, int(maxExtent))
 	}
-	w.values, err = scriptedValues(w.Mode, w.Players, w.Settings)
-	return err
+	if w.values, err = scriptedValues(w.definition, w.Mode, w.Players, w.Settings); err != nil || w.definition.Extends == "" {
+		return err
+	}
+	if _, ok := core.NewWorld(w.definition, w.values, workloadSeed, nil).Game().(*cells.Game); !ok {
+		return fmt.Errorf("%s is not a cells.Variant, so it can be timed only as a room", w.definition.Name)
+	}
+	return nil
 }
 
-// stage is a workload being played.
-type stage struct {
+// workloadRun is a workload being played.
+type workloadRun struct {
 	workload
 	*server.Headless
 	game    *cells.Game
@@ -116,8 +127,8 @@ type stage struct {
 const workloadSeed = 1
 
 // start seats the players as viewers, and fills the map with pellets.
-func (w workload) start(threads int) *stage {
-	s := &stage{workload: w, Headless: server.NewHeadless(cells.Definition(), w.values, workloadSeed, threads)}
+func (w workload) start(threads int) *workloadRun {
+	s := &workloadRun{workload: w, Headless: server.NewHeadless(w.definition, w.values, workloadSeed, threads)}
 	s.game = s.World().Game().(*cells.Game)
 	for range min(w.Players, s.game.Spec().Seats) {
 		s.players = append(s.players, s.Join())
@@ -135,7 +146,7 @@ func (w workload) start(threads int) *stage {
 }
 
 // direct lets the players whose epoch begins at this tick act.
-func (s *stage) direct(tick int) {
+func (s *workloadRun) direct(tick int) {
 	for p := range s.players {
 		if shifted := tick + phaseTicks*p; shifted%epochTicks == 0 {
 			s.act(p, shifted/epochTicks)
@@ -143,7 +154,21 @@ func (s *stage) direct(tick int) {
 	}
 }
 
-func (s *stage) act(p, epoch int) {
+func (s *workloadRun) step() { s.World().Step(tickMs) }
+
+func (s *workloadRun) broadcast() int { return s.Broadcast(nil) }
+
+func (s *workloadRun) count(t *timing, bytes int) {
+	census := s.game.Census()
+	t.Players += float64(len(s.players))
+	t.PlayerCells += float64(census.PlayerCells)
+	t.Ejected += float64(census.Ejected)
+	t.Moving += float64(census.Moving)
+	t.Contacts += float64(census.Contacts)
+	t.BytesPerPlayer += float64(bytes) / float64(len(s.players))
+}
+
+func (s *workloadRun) act(p, epoch int) {
 	id := s.players[p]
 	if !s.game.Status(id).Alive {
 		side := int(math.Ceil(math.Sqrt(float64(len(s.players)))))

@@ -8,10 +8,11 @@ import (
 	"testing"
 
 	"github.com/morula-engine/morula/asm"
+	"github.com/morula-engine/morula/core"
 )
 
-func findWorkload(t *testing.T, name string) workload {
-	found, err := findWorkloads("", []string{name})
+func findWorkload(t testing.TB, name string) workload {
+	found, err := findWorkloads(nil, "", []string{name})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,6 +40,19 @@ func TestWorkloadsKeepTheirPopulationsAndAllocateNothing(t *testing.T) {
 	}
 }
 
+// Nobody can eat here, so the count of cells is decided by which pieces of a split get away.
+func TestSplitsInInstantLeaveAsManyPiecesAsOnOgarX(t *testing.T) {
+	const onOgarX = 60.4
+	w := findWorkload(t, "instant")
+	w.StartRadius, w.FeedOdds, w.Settings = 350, 0, core.Values{"EAT_MULT": 100, "VIRUS_COUNT": 0}
+	if err := w.resolve(); err != nil {
+		t.Fatal(err)
+	}
+	if got := w.time(1).PlayerCells; math.Abs(got/onOgarX-1) > 0.1 {
+		t.Errorf("there are %v player cells, against %v", got, onOgarX)
+	}
+}
+
 func (w workload) hashAfter(ticks, threads int) uint64 {
 	s := w.start(threads)
 	defer s.Close()
@@ -52,12 +66,12 @@ func (w workload) hashAfter(ticks, threads int) uint64 {
 
 // When a change of rules alters these hashes, raise the cell game's Version too.
 func TestEveryBackEndAndThreadCountGivesOneWorld(t *testing.T) {
-	usual := asm.Active()
-	t.Cleanup(func() { _ = asm.Use(usual) })
+	active := asm.Active()
+	t.Cleanup(func() { _ = asm.Use(active) })
 	for name, want := range map[string]uint64{
 		"classic": 0xf161d6690b841b8c, "mega": 0xc192081e9b4fb3ac, "omega": 0xead7318a92018919, "selffeed": 0x3e020fd6638bc6f5,
 	} {
-		for threads, kernels := range []string{1: "go", 2: usual, 3: "cgo"} {
+		for threads, kernels := range []string{1: "go", 2: active, 3: "cgo"} {
 			if threads == 0 || asm.Use(kernels) != nil { // Only a tagged build has cgo.
 				continue
 			}
@@ -89,14 +103,10 @@ func TestABadWorkloadNamesItsFault(t *testing.T) {
 		"players is 0":      `{"w":{}}`,
 		"start_radius is 0": `{"w":{"players":1}}`,
 		"p_split is 2":      `{"w":{"players":1,"start_radius":9,"p_split":2}}`,
-		"MAX_PLAYERS":       `{"w":{"players":9999,"start_radius":9}}`,
+		"MAX_PLAYERS":       `{"w":{"players":99999,"start_radius":9}}`,
 	} {
 		wantBadInput(t, Time(io.Discard, TimeOptions{File: writeTemporary(t, text)}), want)
 	}
 }
 
-func TestEveryBuiltInWorkloadResolves(t *testing.T) {
-	if _, err := findWorkloads("stress.json", nil); err != nil {
-		t.Error(err)
-	}
-}
+func TestEveryBuiltInWorkloadResolves(t *testing.T) { allWorkloads(t) }

@@ -2,21 +2,62 @@ package core
 
 import (
 	"errors"
+	"fmt"
 	"math"
+	"strings"
 )
 
-// Command is an operator's order to a running game, such as "mass" or "kill".
-type Command struct {
+// CommandDef declares a command that operators can give to a running game.
+// They type its name, then a player if it takes one, then a number if it takes one.
+type CommandDef struct {
+	// Name is one word in lower case.
 	Name string
-	// Player is the person or bot that it is about, and Value its amount, which is finite.
-	Player PlayerID
-	Value  float64
+	Help string
+	// TakesPlayer says that the command is about one person or bot.
+	TakesPlayer bool
+	// Amount, if set, names the number that the command takes, such as "count".
+	Amount string
+	// Unranked marks a command that gives an advantage. See Unranks.
+	Unranked bool
 }
 
-// Commander is a Game that takes commands.
+// Usage returns the command's arguments as a help text shows them, such as "PLAYER COUNT".
+func (d CommandDef) Usage() string {
+	usage := strings.ToUpper(d.Amount)
+	if d.TakesPlayer {
+		usage = "PLAYER " + usage
+	}
+	return strings.TrimSpace(usage)
+}
+
+// Unranks reports whether c keeps its player off the leaderboards or, if it has no
+// player, everyone in the world. An amount of 0 gives nothing, so it does not.
+func (d CommandDef) Unranks(c Command) bool { return d.Unranked && (d.Amount == "" || c.Value != 0) }
+
+// Command finds one of the game's commands by name.
+func (d Definition) Command(name string) (CommandDef, bool) {
+	for _, command := range d.Commands {
+		if command.Name == name {
+			return command, true
+		}
+	}
+	return CommandDef{}, false
+}
+
+// Command is one use of a command that the game declares.
+type Command struct {
+	Name string
+	// Player is the person or bot that it is about, or 0 if it takes none.
+	Player PlayerID
+	// Value is its amount, which is finite, or 0 if it takes none.
+	Value float64
+}
+
+// Commander is a Game that takes the commands in its Definition.Commands.
 type Commander interface {
-	// Command obeys between two steps, or changes nothing and says why.
-	Command(Command) error
+	// Command runs between two steps. It may answer with a line of text for the
+	// operator. If it returns an error, it must have changed nothing.
+	Command(Command) (reply string, err error)
 }
 
 // Tuner is a Game whose settings can change while it runs.
@@ -26,20 +67,35 @@ type Tuner interface {
 	Tune(Values) bool
 }
 
-// Command passes an order to the game. An error says why nothing was done.
-func (w *World) Command(c Command) error {
-	game, ok := w.game.(Commander)
+// Command passes a command to the game, and returns its reply, which may be
+// empty. An error says why nothing was done.
+func (w *World) Command(c Command) (reply string, err error) {
+	declared, ok := w.def.Command(c.Name)
 	switch {
 	case !ok:
-		return errors.New("this game takes no commands")
+		return "", fmt.Errorf("%s has no command %.40q", w.def.Name, c.Name)
+	case declared.TakesPlayer && c.Player == 0:
+		return "", fmt.Errorf("%s needs a player", c.Name)
+	case !declared.TakesPlayer && c.Player != 0:
+		return "", fmt.Errorf("%s takes no player", c.Name)
+	case declared.Amount == "" && c.Value != 0:
+		return "", fmt.Errorf("%s takes no number", c.Name)
 	case math.IsNaN(c.Value) || math.IsInf(c.Value, 0):
-		return errors.New("the amount is not a number")
+		return "", fmt.Errorf("the %s is not a number", declared.Amount)
 	}
-	if err := game.Command(c); err != nil {
-		return err
+	return w.runCommand(c)
+}
+
+func (w *World) runCommand(c Command) (reply string, err error) {
+	game, ok := w.game.(Commander)
+	if !ok {
+		return "", errors.New("the game declares commands, but does not implement core.Commander")
+	}
+	if reply, err = game.Command(c); err != nil {
+		return "", err
 	}
 	w.log(Change{Kind: ChangeCommand, Command: &c})
-	return nil
+	return reply, nil
 }
 
 // Tune gives the running game values that Resolve returned, and which must not

@@ -19,3 +19,12 @@ func (oneThread) Run(tasks int, do func(worker, task int)) {
 		do(0, task)
 	}
 }
+
+// Lender is an Executor that also keeps scratch memory for all of its host's worlds. Small
+// worlds that take turns then share one set, which saves memory and stays in the cache.
+type Lender interface {
+	// Borrow returns the value that was last given back under a key, or nil. No other world has it meanwhile.
+	Borrow(key any) any
+	// Return gives a value back. What it holds must have no effect on any world.
+	Return(key, value any)
+}

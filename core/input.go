@@ -6,7 +6,7 @@ type Input struct {
 	X, Y float32
 	// Held has a bit for each of the game's keys that is down.
 	Held uint8
-	// Action is a press, and Arg its count or its target.
+	// Action is a one-off action, such as a key press, and Arg is its count or its target.
 	Action Action
 	Arg    uint16
 }
@@ -15,12 +15,15 @@ type Input struct {
 type Action uint8
 
 const (
-	// ActionNone only steers.
+	// ActionNone means that the input has no action.
 	ActionNone Action = iota
 	// ActionSpawn enters play.
 	ActionSpawn
 	// ActionSpectate follows the player in Arg, or the leader if Arg is 0.
 	ActionSpectate
+	// ActionRoam frees the camera of someone who is not playing. The host acts on it: from then on an input's
+	// X and Y, each from -1 to 1, move the camera, until ActionSpawn or ActionSpectate.
+	ActionRoam
 
 	// FirstGameAction is where a game's own actions begin.
 	FirstGameAction Action = 16

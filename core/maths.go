@@ -31,8 +31,8 @@ func SinCos(angle float32) (sin, cos float32) {
 	quarters := math.Floor(float64(float64(angle)*(2/math.Pi)) + 0.5)
 	a := float64(angle) - float64(quarters*(math.Pi/2))
 	a2 := float64(a * a)
-	s := float32(a * series(a2, 1, -1.0/6, 1.0/120, -1.0/5040, 1.0/362880))
-	c := float32(series(a2, 1, -1.0/2, 1.0/24, -1.0/720, 1.0/40320))
+	s := float32(a * quartic(a2, 1, -1.0/6, 1.0/120, -1.0/5040, 1.0/362880))
+	c := float32(quartic(a2, 1, -1.0/2, 1.0/24, -1.0/720, 1.0/40320))
 	switch int64(quarters) & 3 {
 	case 1:
 		return c, -s
@@ -76,6 +76,11 @@ func Pow(base, power float32) float32 {
 	whole := math.Floor(doublings + 0.5)
 	rest := float64((doublings - whole) * math.Ln2)
 	return float32(math.Ldexp(series(rest, 1, 1, 1.0/2, 1.0/6, 1.0/24, 1.0/120, 1.0/720, 1.0/5040), int(whole)))
+}
+
+// quartic is series for five terms, with no loop.
+func quartic(x, a, b, c, d, e float64) float64 {
+	return float64((float64((float64((float64(e*x)+d)*x)+c)*x)+b)*x) + a
 }
 
 // series returns terms[0] + terms[1]×x + terms[2]×x² and so on.

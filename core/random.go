@@ -16,6 +16,9 @@ func (r *Rand) Uint64() uint64 {
 	return scramble(r.state)
 }
 
+// Peek returns what Uint64 would, without advancing the stream. Add it to the world's hash.
+func (r *Rand) Peek() uint64 { return scramble(r.state + goldenGamma) }
+
 // Below returns a whole number from 0 to n-1, for n up to 2³².
 func (r *Rand) Below(n int) int { return int((r.Uint64() >> 32) * uint64(n) >> 32) }
 
@@ -25,7 +28,7 @@ func (r *Rand) Between(low, high float32) float32 {
 	return low + float32(share*(high-low))
 }
 
-// Direction returns a unit vector.
+// Direction returns a random unit vector.
 func (r *Rand) Direction() (x, y float32) {
 	y, x = SinCos(r.Between(-math.Pi, math.Pi))
 	return x, y
@@ -37,17 +40,17 @@ func scramble(z uint64) uint64 {
 	return z ^ z>>31
 }
 
-// Hash sums up a world's numbers, in order. The zero value is ready to use.
+// Hash is a running hash of a world's numbers, in which their order matters. The zero value is ready to use.
 type Hash uint64
 
-// Add takes in whole numbers.
+// Add mixes whole numbers into the hash.
 func (h *Hash) Add(values ...uint64) {
 	for _, v := range values {
 		*h = Hash(scramble(uint64(*h) + goldenGamma ^ v))
 	}
 }
 
-// AddFloats takes in the exact bits of values.
+// AddFloats mixes the exact bits of values into the hash.
 func (h *Hash) AddFloats(values ...float32) {
 	for _, v := range values {
 		h.Add(uint64(math.Float32bits(v)))

@@ -35,6 +35,10 @@ type RoomSettings struct {
 	ChatHistory     int     `setting:"CHAT_HISTORY" default:"25" range:"0 200" help:"Lines of chat shown to a newcomer"`
 	PlainText       bool    `setting:"FORCE_UTF8" default:"false" help:"Keep only Latin-1 characters in names and chat"`
 	NoNotices       bool    `setting:"IGNORE_LOG" default:"false" help:"Leave joins, leaves and other notices out of the chat"`
+	MinimapShows    string  `setting:"MINIMAP_SHOWS" default:"all" range:"3 5" help:"Whom the minimap shows beside one's party: all, team or party"`
+	PartySize       int     `setting:"PARTY_SIZE" default:"8" range:"0 64" help:"Most people of one party in a room; 0 turns parties off"`
+	Spectators      int     `setting:"SPECTATORS" default:"16" range:"0 1000" help:"Most people who watch without a seat"`
+	MatchSeconds    float64 `setting:"MATCH_TIME" default:"0" range:"0 64800" help:"Real seconds after which a match that began in a lobby ends; 0 is off"`
 }
 
 // SettingsOf lists the settings that the fields of the struct T declare in their

@@ -85,12 +85,12 @@ func TestAClearedSceneIsEmptyAndKeepsItsMemory(t *testing.T) {
 // obedient takes any command but "no", and any settings but none.
 type obedient struct{ diary }
 
-func (o *obedient) Command(c Command) error {
+func (o *obedient) Command(c Command) (string, error) {
 	if c.Name == "no" {
-		return errors.New("no")
+		return "", errors.New("no")
 	}
 	o.note(Change{Kind: ChangeCommand, Command: &c})
-	return nil
+	return "done", nil
 }
 
 func (o *obedient) Tune(values Values) bool {
@@ -101,18 +101,24 @@ func (o *obedient) Tune(values Values) bool {
 }
 
 func TestOnlyCommandsAndSettingsThatTookEffectAreLogged(t *testing.T) {
-	if plain, _ := newDiary(); plain.Command(Command{Name: "yes"}) == nil || plain.Tune(Values{"A": 1.0}) {
+	yes := Command{Name: "yes", Player: 3, Value: 7}
+	plain, _ := newDiary()
+	if _, err := plain.Command(yes); err == nil || plain.Tune(Values{"A": 1.0}) {
 		t.Error("a game with neither commands nor live settings took them")
 	}
 	game, replayed := new(obedient), new(obedient)
-	world := NewWorld(Definition{New: func(Config) Game { return game }}, nil, 0, nil)
+	commands := []CommandDef{{Name: "yes", TakesPlayer: true, Amount: "count"}, {Name: "no"}, {Name: "bare"}}
+	world := NewWorld(Definition{Commands: commands, New: func(Config) Game { return game }}, nil, 0, nil)
 	world.Log = NewWorld(Definition{New: func(Config) Game { return replayed }}, nil, 0, nil).Apply
-	yes := Command{Name: "yes", Player: 3, Value: 7}
-	if world.Command(Command{Name: "no"}) == nil || world.Command(Command{Value: math.Inf(1)}) == nil || world.Tune(nil) {
-		t.Error("a refusal was not passed on")
+	for _, refused := range []Command{
+		{Name: "no"}, {Name: "undeclared"}, {Name: "yes"}, {Name: "yes", Player: 3, Value: math.Inf(1)}, {Name: "bare", Player: 3}, {Name: "bare", Value: 1},
+	} {
+		if _, err := world.Command(refused); err == nil {
+			t.Errorf("%+v was not refused", refused)
+		}
 	}
-	if err := world.Command(yes); err != nil || !world.Tune(Values{"A": 1.0}) {
-		t.Errorf("a sound change was refused: %v", err)
+	if reply, err := world.Command(yes); err != nil || reply != "done" || world.Tune(nil) || !world.Tune(Values{"A": 1.0}) {
+		t.Errorf("got the reply %q and the error %v", reply, err)
 	}
 	want := []Change{{Kind: ChangeCommand, Command: &yes}, {Kind: ChangeSettings, Values: Values{"A": 1.0}}}
 	if !reflect.DeepEqual(game.heard, want) || !reflect.DeepEqual(replayed.heard, want) {

@@ -42,6 +42,21 @@ func (b *Bodies[T]) Remove(i int) {
 	b.resize(last)
 }
 
+// RemoveFunc removes each body whose data matches.
+func (b *Bodies[T]) RemoveFunc(matches func(*T) bool) {
+	for i := b.Len() - 1; i >= 0; i-- {
+		if matches(&b.Data[i]) {
+			b.Remove(i)
+		}
+	}
+}
+
+// Restore makes the columns n long, for the caller to fill from a save. It takes and releases no id.
+func (b *Bodies[T]) Restore(n int) {
+	b.resize(n)
+	clear(b.Data)
+}
+
 func (b *Bodies[T]) resize(n int) {
 	b.ID, b.Data = b.ID[:n], b.Data[:n]
 	b.X, b.Y, b.R, b.VX, b.VY = b.X[:n], b.Y[:n], b.R[:n], b.VX[:n], b.VY[:n]

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/morula-engine/morula/asm"
+	"github.com/morula-engine/morula/internal/kernel/kerneltest"
 )
 
 const seeds = 60
@@ -110,7 +111,7 @@ func TestTilesCoverEveryPointInABox(t *testing.T) {
 			t.Fatalf("seed %d: %d of %d points were sorted", seed, len(order), all.Len())
 		}
 		matchBruteForce(t, seed, all, func(found *asm.Circles, box asm.Box) {
-			cover := tiles.Cover(box)
+			cover := tiles.Range(box)
 			for row := cover.FirstRow; row <= cover.LastRow; row++ {
 				from, to := tiles.Run(cover, row)
 				for _, i := range order[from:to] {
@@ -158,4 +159,41 @@ func TestCirclesThatGatherInAGridDoNotAllocate(t *testing.T) {
 	}); allocations != 0 {
 		t.Errorf("%v allocations", allocations)
 	}
+}
+
+func TestALooseGridFindsWhatBruteForceDoes(t *testing.T) {
+	var loose Loose
+	for seed := range uint64(2 * seeds) {
+		all := scatter(rand.New(rand.NewPCG(seed, 0)))
+		loose.Clear()
+		for i, tag := range all.Tag {
+			if i%7 == 0 {
+				all.X[i], all.R[i] = gap(), gap()
+			}
+			loose.Added.Append(all.X[i], all.Y[i], all.R[i], tag)
+		}
+		matchBruteForce(t, seed, all, loose.Query)
+		loose.Build(area())
+		matchBruteForce(t, seed, all, loose.Query)
+	}
+}
+
+func TestEveryBackEndFindsTheSameSquares(t *testing.T) {
+	var tiles Tiles
+	tiles.lattice = newLattice(asm.BoxAround(0, 0, 15, 10), 50, 0)
+	kerneltest.Check(t, func(c *kerneltest.Trial) {
+		x, y, r := c.Circles()
+		var covers Covers
+		tiles.Cover(&covers, x, y, r, 0.5)
+		squares := kerneltest.Buffer[int32](c, len(x))
+		tiles.squaresOf(squares, x, y, -1)
+		c.RecordInts(slices.Concat(squares, covers.First, covers.Last, covers.Width)...)
+		for i, first := range covers.First {
+			half := float32(r[i] * 0.5)
+			want := tiles.Range(asm.BoxAround(x[i], y[i], half, half))
+			if first != want.FirstRow*tiles.columns+want.left || covers.Last[i] != want.LastRow*tiles.columns+want.left || covers.Width[i] != want.right-want.left+1 {
+				t.Fatalf("%v: circle %d has another cover than %+v", c, i, want)
+			}
+		}
+	})
 }

@@ -12,7 +12,8 @@ import (
 type Tiles struct {
 	lattice
 	starts []int32
-	homes  []int32
+	// work has each point's square, and then its rank there.
+	work []int32
 }
 
 // Sort returns, in the memory of order, the indexes of the points in map order.
@@ -20,49 +21,54 @@ type Tiles struct {
 func (t *Tiles) Sort(order []int32, x, y []float32, area asm.Box, minSide float32) []int32 {
 	t.lattice = newLattice(area, len(x), minSide)
 	squares := t.squares()
-	// Square s is counted at s+2. Summing and then placing leave its start at s.
-	starts := slices.Grow(t.starts[:0], squares+3)[:squares+3]
-	homes := slices.Grow(t.homes[:0], len(x))[:len(x)]
-	t.starts, t.homes = starts, homes
+	// Square s is counted at s+1, so that summing leaves its start at s.
+	starts := slices.Grow(t.starts[:0], squares+2)[:squares+2]
+	t.starts, t.work = starts, slices.Grow(t.work[:0], 2*len(x))
+	squareOf, ranks := t.work[:len(x)], t.work[len(x):2*len(x)]
 	clear(starts)
-	l := t.lattice
-	y = y[:len(x)]
-	for i, at := range x {
-		home := int32(squares)
-		if at == at {
-			home = l.square(at, y[i])
-		}
-		homes[i] = home
-		starts[home+2]++
-	}
+	t.squaresOf(squareOf, x, y, int32(squares))
+	rank(ranks, squareOf, starts[1:])
 	var sum int32
 	for s, count := range starts {
 		sum += count
 		starts[s] = sum
 	}
-	order = slices.Grow(order[:0], len(x))[:len(x)]
-	for i, home := range homes {
-		order[starts[home+1]] = int32(i)
-		starts[home+1]++
+	order, ranks = slices.Grow(order[:0], len(x))[:len(x)], ranks[:len(squareOf)]
+	for i, square := range squareOf {
+		order[starts[square]+ranks[i]] = int32(i)
 	}
 	return order[:starts[squares]]
 }
 
-// Reserve makes sure that sorting up to n points will not allocate.
+// rank counts the points in each square, and numbers them within it. Placing them then waits for no count.
+//
+//go:noinline
+func rank(ranks, squareOf, counts []int32) {
+	ranks = ranks[:len(squareOf)]
+	for i, square := range squareOf {
+		n := counts[square]
+		ranks[i], counts[square] = n, n+1
+	}
+}
+
+// Reserve makes room for sorting n points. What has been sorted stays.
 func (t *Tiles) Reserve(n int) {
-	t.starts, t.homes = slices.Grow(t.starts[:0], 2*n+8), slices.Grow(t.homes[:0], n)
+	if 2*n > cap(t.work) {
+		// Unlike slices.Grow, make leaves fresh pages untouched until a crowd needs them.
+		t.starts, t.work = append(make([]int32, 0, n+n/4+16), t.starts...), make([]int32, 0, 2*n)
+	}
 }
 
-// Cover is the squares that a box lies on.
-type Cover struct{ FirstRow, LastRow, left, right int32 }
+// TileRange is the squares that a box lies on.
+type TileRange struct{ FirstRow, LastRow, left, right int32 }
 
-// Cover finds the squares that hold every point in box.
-func (t *Tiles) Cover(box asm.Box) Cover {
-	return Cover{t.row(box.MinY), t.row(box.MaxY), t.column(box.MinX), t.column(box.MaxX)}
+// Range finds the squares that hold every point in box.
+func (t *Tiles) Range(box asm.Box) TileRange {
+	return TileRange{t.row(box.MinY), t.row(box.MaxY), t.column(box.MinX), t.column(box.MaxX)}
 }
 
-// Run returns the places, in sorted order, of the points in one row of a cover.
-func (t *Tiles) Run(c Cover, row int32) (from, to int32) {
+// Run returns the places, in sorted order, of the points in one row of a range.
+func (t *Tiles) Run(c TileRange, row int32) (from, to int32) {
 	first := row * t.columns
 	return t.starts[first+c.left], t.starts[first+c.right+1]
 }

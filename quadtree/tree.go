@@ -1,10 +1,18 @@
-// Package quadtree finds circles by place. Tree is for what moves and varies in
-// size, Grid for small things that stay put, and Tiles for a crowd of small
-// things that move. All are flat arrays whose leaves are runs for the asm
-// kernels, and none allocates once it has seen its busiest moment.
+// Package quadtree finds the circles in a box quickly. It has four indexes:
+//
+//   - [Tree] is for circles that move and vary in size. Rebuild it each step.
+//   - [Loose] is for the same, if they are spread out and the order of a query does not matter.
+//   - [Grid] is for small circles that stay put. Add and remove them one by one.
+//   - [Tiles] is for very many small circles that move. It sorts them by place.
+//
+// All are flat arrays that are searched with the kernels of package asm. None
+// allocates once it has grown to the most that it has had to hold.
 package quadtree
 
-import "github.com/morula-engine/morula/asm"
+import (
+	"github.com/morula-engine/morula/asm"
+	"github.com/morula-engine/morula/internal/kernel"
+)
 
 // MaxDepth bounds the depth of a Tree.
 const MaxDepth = 24
@@ -28,10 +36,25 @@ type node struct {
 // New returns an empty tree with room for capacity circles, which it outgrows
 // if it must. It splits a node of more than leafSize circles, down to depth.
 func New(capacity, leafSize, depth int) *Tree {
-	t := &Tree{leafSize: max(leafSize, 1), depth: min(depth, MaxDepth)}
-	t.circles.Reserve(capacity)
-	t.nodes = make([]node, 0, 1+2*capacity)
+	t := new(Tree)
+	t.Reset(leafSize, depth)
+	t.Reserve(capacity, UsualNodes(capacity, leafSize))
 	return t
+}
+
+// Reset empties a tree, which may be the zero value, and gives it the shape that New would.
+func (t *Tree) Reset(leafSize, depth int) {
+	t.leafSize, t.depth = max(leafSize, 1), min(depth, MaxDepth)
+	t.Clear()
+}
+
+// UsualNodes returns how many nodes are enough for so many circles, unless they are very unevenly spread.
+func UsualNodes(circles, leafSize int) int { return 5 + min(2*circles, 8*circles/max(leafSize, 1)) }
+
+// Reserve makes room for so many circles and nodes.
+func (t *Tree) Reserve(circles, nodes int) {
+	t.circles.Reserve(circles - t.circles.Len())
+	t.nodes = kernel.WithCapacity(t.nodes, nodes)
 }
 
 // Clear empties the tree.
@@ -42,6 +65,23 @@ func (t *Tree) Clear() {
 
 // Add puts in a circle, which queries find after the next Build.
 func (t *Tree) Add(x, y, r float32, tag int32) { t.circles.Append(x, y, r, tag) }
+
+// AddAll is Add for each circle of a list, but those whose radius is NaN.
+func (t *Tree) AddAll(list *asm.Circles) {
+	c, n := &t.circles, t.circles.Len()
+	c.Reserve(list.Len())
+	c.Truncate(n + list.Len())
+	for i, r := range list.R {
+		if r == r {
+			c.X[n], c.Y[n], c.R[n], c.Tag[n] = list.X[i], list.Y[i], r, list.Tag[i]
+			n++
+		}
+	}
+	c.Truncate(n)
+}
+
+// Circles returns what was added, to be read. Build changes its order.
+func (t *Tree) Circles() asm.Circles { return t.circles }
 
 // Build sorts what was added.
 func (t *Tree) Build() {

@@ -1,105 +1,134 @@
 package train
 
 import (
-	"math"
-
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/core/cells"
+	"github.com/morula-engine/morula/internal/kernel"
 )
 
 const (
 	ownFeatures, cellFeatures = 6, 3
 
 	nearestFood, nearestRivals, nearestSpikes, nearestOwn = 8, 8, 4, 4
+	listedCells                                           = nearestFood + nearestRivals + nearestSpikes + nearestOwn
 
-	// The search for food starts at this share of the view, and doubles until it has found enough.
-	firstFoodSearch = 1.0 / 6
+	// The optional parts follow in this order.
+	velocityFeatures, timerFeatures, halfFeatures, lockFeatures = 2 * listedCells, nearestOwn + 1, 4, 1
+
+	// A search starts a little beyond where the last one ended, and no nearer than a share of the view.
+	searchGrowth, minSearch = 1.15, 1.0 / 64
 )
 
-// nearest keeps the keys of the closest cells, closest first. A key is the
-// square of a cell's distance, whose bits sort as it does, above its index.
-type nearest [nearestFood]uint64
-
-const noKey = math.MaxUint64
-
-func nobody() nearest { return nearest{noKey, noKey, noKey, noKey, noKey, noKey, noKey, noKey} }
-
-func keyOf(c *cells.Cell, index int, x, y float32) uint64 {
-	return uint64(math.Float32bits(core.Dot(c.X-x, c.Y-y, c.X-x, c.Y-y)))<<32 | uint64(index)
+func (s *Senses) featureCount() int {
+	return ownFeatures + cellFeatures*listedCells + velocityFeatures*kernel.Bit(s.Velocities) + timerFeatures*kernel.Bit(s.MergeTimers) +
+		halfFeatures*kernel.Bit(s.has(Switch)) + lockFeatures*kernel.Bit(s.has(Lock))
 }
 
-// offer has no branch that depends on where the key belongs.
-func (n *nearest) offer(key uint64) {
-	if key < n[7] {
-		n[7], n[6], n[5], n[4] = max(n[6], key), min(n[6], max(n[5], key)), min(n[5], max(n[4], key)), min(n[4], max(n[3], key))
-		n[3], n[2], n[1], n[0] = min(n[3], max(n[2], key)), min(n[2], max(n[1], key)), min(n[1], max(n[0], key)), min(n[0], key)
-	}
-}
+func unit(value float32) float32 { return core.Clamp(value, -1, 1) }
 
-func (o *observer) describe(v *viewer, own body, out []float32) {
-	x, y := v.centre()
-	unit := func(value float32) float32 { return core.Clamp(value, -1, 1) }
-	perReach := 1 / v.reach()
-	out[0], out[1], out[2] = 1, unit(core.Sqrt(100*own.mass)*perReach), unit(own.biggest*perReach)
-	out[3], out[4], out[5] = 1/float32(own.cells), unit(x/v.halfWidth), unit(y/v.halfHeight)
-	out = out[ownFeatures:]
+func (o *observer) describe(v *viewer, own *body, out []float32) {
+	x, y, perReach, biggest := v.x, v.y, 1/v.reach, own.biggest
+	out[0], out[1], out[2] = 1, unit(core.Sqrt(100*own.mass)*perReach), unit(biggest*perReach)
+	out[3], out[4], out[5] = 1/float32(own.To-own.From), unit(x/v.halfWidth), unit(y/v.halfHeight)
+	listed, extra := out[ownFeatures:], out[ownFeatures+cellFeatures*listedCells:]
 
-	rivals, spikes, friends := o.findOthers(v)
-	list := func(keys []uint64, from []cells.Cell) {
-		for _, key := range keys {
-			if key != noKey {
-				c := &from[uint32(key)]
-				out[0], out[1], out[2] = unit((c.X-x)*perReach), unit((c.Y-y)*perReach), c.R/(c.R+own.biggest)
+	list := func(c *asm.Circles, found []int32, slots int) {
+		describeCells(listed, c, found, x, y, perReach, biggest)
+		if listed = listed[cellFeatures*slots:]; o.Velocities {
+			for slot, i := range found {
+				h := o.source.history(c.Tag[i], c.X[i], c.Y[i])
+				extra[2*slot], extra[2*slot+1] = unit(h.speedX*perReach), unit(h.speedY*perReach)
 			}
-			out = out[cellFeatures:]
+			extra = extra[2*slots:]
 		}
 	}
-	food := o.findFood(v)
-	list(food[:nearestFood], o.food)
-	list(rivals[:nearestRivals], o.others)
-	list(spikes[:nearestSpikes], o.others)
-	list(friends[:nearestOwn], o.others)
+	s, players := &o.search, &o.players.Circles
+	s.lookFrom(v)
+	list(&o.near, o.searchOutward(v, &v.foodRadius, nearestFood, (*observer).findFood), nearestFood)
+	list(&o.near, o.searchOutward(v, &v.rivalRadius, nearestRivals, (*observer).findRivals), nearestRivals)
+	list(&o.spikes, s.nearest(&o.spikes, indexRange{0, o.spikes.Len()}, nearestSpikes), nearestSpikes)
+	friends := s.nearest(players, own.friends, nearestOwn)
+	list(players, friends, nearestOwn)
+
+	if o.MergeTimers {
+		o.describeTimers(own, friends, extra)
+		extra = extra[timerFeatures:]
+	}
+	if o.showsHalves {
+		mass, atX, atY := o.weigh(own.steered(v))
+		extra[0], extra[1] = float32(kernel.Bit(v.flags&cells.OwnSecondHalf != 0)), unit(mass/own.mass)
+		if mass > 0 {
+			extra[2], extra[3] = unit((atX-x)*perReach), unit((atY-y)*perReach)
+		}
+		extra = extra[halfFeatures:]
+	}
+	if o.showsLock {
+		extra[0] = float32(kernel.Bit(v.flags&cells.OwnLocked != 0))
+	}
 }
 
-// findOthers passes over each run whose box is further off than all that have been found.
-func (o *observer) findOthers(v *viewer) (rivals, spikes, friends nearest) {
-	x, y := v.centre()
-	rivals, spikes, friends = nobody(), nobody(), nobody()
-	for i := range o.runs {
-		r, group, last := &o.runs[i], &rivals, nearestRivals-1
-		if r.owner == 0 {
-			group, last = &spikes, nearestSpikes-1
-		} else if v.isFriend(r.owner) {
-			group, last = &friends, nearestOwn-1
+func describeCells(out []float32, c *asm.Circles, found []int32, x, y, perReach, biggest float32) {
+	xs, ys, rs := c.X, c.Y[:len(c.X)], c.R[:len(c.X)]
+	for _, i := range found {
+		out[2], out[1], out[0] = rs[i]/(rs[i]+biggest), unit((ys[i]-y)*perReach), unit((xs[i]-x)*perReach)
+		out = out[cellFeatures:]
+	}
+}
+
+// searchOutward returns the places in o.near of the nearest cells that find gives. It widens
+// its search from the middle, because the whole view holds many times as many as are needed.
+func (o *observer) searchOutward(v *viewer, start *float32, count int, find func(*observer, *viewer, asm.Box)) []int32 {
+	const margin = 1.001 // More than the search rounds distances by.
+	for radius := kernel.Max(*start, minSearch*v.reach); ; {
+		o.near.Truncate(0)
+		find(o, v, asm.Box{
+			MinX: kernel.Max(v.x-radius, v.view.MinX), MinY: kernel.Max(v.y-radius, v.view.MinY),
+			MaxX: kernel.Min(v.x+radius, v.view.MaxX), MaxY: kernel.Min(v.y+radius, v.view.MaxY),
+		})
+		found, needed := o.search.nearest(&o.near, indexRange{0, o.near.Len()}, count), 2*radius
+		if len(found) == count {
+			last := found[count-1]
+			needed = margin * core.Length(o.near.X[last]-v.x, o.near.Y[last]-v.y)
 		}
-		closest := cells.Cell{X: core.Clamp(x, r.box.MinX, r.box.MaxX), Y: core.Clamp(y, r.box.MinY, r.box.MaxY)}
-		if keyOf(&closest, 0, x, y) >= group[last] {
+		if needed <= radius || !(radius < margin*v.reach) {
+			*start = kernel.Min(searchGrowth*needed, 2*v.reach)
+			return found
+		}
+		radius = needed
+	}
+}
+
+// weigh returns the mass of some of the players' cells, and its centre.
+func (o *observer) weigh(cells indexRange) (mass, x, y float32) {
+	p := &o.players
+	for i := cells.from; i < cells.to; i++ {
+		m := float32(p.R[i] * p.R[i] / 100)
+		mass, x, y = mass+m, x+float32(m*p.X[i]), y+float32(m*p.Y[i])
+	}
+	return mass, x / mass, y / mass
+}
+
+// describeTimers gives the share of the wait to merge that is left: for each listed cell that is the agent's, and then for its slowest.
+func (o *observer) describeTimers(own *body, listed []int32, out []float32) {
+	p := &o.players
+	for _, half := range [...]indexRange{{own.From, own.Twin}, {own.Twin, own.To}} {
+		if half.to-half.from < 2 {
 			continue
 		}
-		for at := r.from; at < r.to; at++ {
-			if key := keyOf(&o.others[at], at, x, y); key < group[last] && v.sees(&o.others[at]) {
-				group.offer(key)
+		mass, _, _ := o.weigh(half)
+		for i := half.from; i < half.to; i++ {
+			wait, age := o.mergeWait(mass, p.R[i]), o.source.history(p.Tag[i], p.X[i], p.Y[i]).ageMs
+			if age >= wait {
+				continue
 			}
-		}
-	}
-	return rivals, spikes, friends
-}
-
-// findFood spares looking at the whole view, which holds a hundred times the food that is wanted.
-func (o *observer) findFood(v *viewer) nearest {
-	x, y := v.centre()
-	for radius := firstFoodSearch * v.reach(); ; radius *= 2 {
-		food := nobody()
-		o.food = o.world.Look(o.food[:0], asm.Box{
-			MinX: max(x-radius, v.view.MinX), MinY: max(y-radius, v.view.MinY),
-			MaxX: min(x+radius, v.view.MaxX), MaxY: min(y+radius, v.view.MaxY),
-		}, foodKinds)
-		for i := range o.food {
-			food.offer(keyOf(&o.food[i], i, x, y))
-		}
-		if radius >= v.reach() || uint32(food[nearestFood-1]>>32) <= math.Float32bits(radius*radius) {
-			return food
+			left := unit(1 - age/wait)
+			out[nearestOwn] = max(out[nearestOwn], left)
+			for slot, at := range listed {
+				if int(at) == i {
+					out[slot] = left
+				}
+			}
 		}
 	}
 }

@@ -3,19 +3,17 @@ package train
 import (
 	"context"
 	"fmt"
-	"iter"
 	"sync"
 	"time"
 
-	"github.com/morula-engine/morula/asm"
+	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/core/cells"
 	"github.com/morula-engine/morula/net/client"
 )
 
-// Live is one agent in a server's room, stepped as in an Env but at the room's pace.
+// Live is one agent in a server's room, stepped as in an Env but at the room's pace. Its reward is its change of mass.
 type Live struct {
 	client   *client.Client
-	senses   Senses
 	agent    agent
 	observer observer
 	done     chan struct{}
@@ -24,16 +22,19 @@ type Live struct {
 	mu      sync.Mutex
 	changed *sync.Cond
 	states  int
-	seen    seenCells
-	viewer  viewer
+	seen    seenWorld
+	// ending is how the episode ended, if one of the states since the last step has shown that.
+	ending  outcome
 	failure error
 }
 
-// Join takes a seat in a room of the cell game. The first step spawns.
+// Join takes a seat in a room of the cell game, as an agent: others see
+// the mark, and it stays off the leaderboards. The first step spawns.
 func Join(ctx context.Context, address string, options client.Options, senses Senses) (*Live, error) {
 	if err := senses.check(); err != nil {
 		return nil, err
 	}
+	options.Agent = true
 	c, err := client.Dial(ctx, address, options)
 	if err != nil {
 		return nil, err
@@ -42,9 +43,17 @@ func Join(ctx context.Context, address string, options client.Options, senses Se
 		c.Leave()
 		return nil, fmt.Errorf("the room %q does not play the cell game", room.Name)
 	}
-	l := &Live{client: c, senses: senses, observer: newObserver(), done: make(chan struct{})}
+	l := &Live{client: c, observer: observer{layout: newLayout(senses, nil)}, done: make(chan struct{})}
 	l.changed = sync.NewCond(&l.mu)
 	go l.receive(context.WithoutCancel(ctx))
+	l.mu.Lock()
+	err = l.awaitStates(1) // The first brings the settings and the view.
+	l.agent.viewer = l.seen.viewer
+	l.mu.Unlock()
+	if err != nil {
+		l.Close()
+		return nil, err
+	}
 	return l, nil
 }
 
@@ -54,26 +63,44 @@ func (l *Live) Close() {
 	<-l.done
 }
 
+// TickMs returns the real time between two of the room's states.
+func (l *Live) TickMs() float64 {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.seen.tickMs
+}
+
+// Render is Env.Render for the room's last state.
+func (l *Live) Render(side int, pixels []uint8) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	render(&l.seen, &l.seen.viewer, side, pixels)
+}
+
 func (l *Live) receive(ctx context.Context) {
 	defer close(l.done)
 	l.fail(l.client.Receive(ctx, func(update client.Update) bool {
 		if update.Kind == client.UpdateState {
-			l.keep(l.client.World())
+			l.keep()
 		}
 		return true
 	}))
 }
 
-func (l *Live) keep(world *client.World) {
+func (l *Live) keep() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	teams, _ := l.client.Settings()["TEAMS"].(float64)
-	l.viewer = viewer{world.Self, world.View().Box, world.Spec.HalfWidth, world.Spec.HalfHeight, int(teams)}
-	l.seen = l.seen[:0]
-	for _, entities := range [...]iter.Seq[client.Entity]{world.Moving(), world.Fixed()} {
-		for e := range entities {
-			l.seen = append(l.seen, cells.Cell{Kind: e.Kind, Player: e.Owner, X: e.X, Y: e.Y, R: e.Size})
-		}
+	was, now := l.seen.own, &l.seen.own
+	l.seen.update(l.client.World(), l.client.Settings())
+	switch {
+	case l.ending.cause != 0 || was.mass == 0:
+	case now.mass > 0 && now.phase == cells.RoundWon:
+		l.ending = outcome{mass: now.mass, cause: RoundOver, won: now.winner != 0 && l.seen.isFriend(now.winner)}
+	case now.mass > 0:
+	case now.killer != 0 || l.seen.hasMothers && now.phase == was.phase:
+		l.ending = outcome{cause: Eaten, killer: now.killer, kills: now.kills}
+	default:
+		l.ending = outcome{mass: was.mass, cause: Restart, kills: now.kills}
 	}
 	l.states++
 	l.changed.Broadcast()
@@ -91,38 +118,68 @@ func (l *Live) fail(cause error) {
 // maxSilence is how long a step waits for its states, beyond a second for each.
 const maxSilence = 30 * time.Second
 
+// awaitStates needs the lock.
+func (l *Live) awaitStates(count int) error {
+	timeout := maxSilence + time.Duration(count)*time.Second
+	defer time.AfterFunc(timeout, func() { l.fail(fmt.Errorf("the room sent no step's worth of states in %v", timeout)) }).Stop()
+	for due := l.states + count; l.states < due && l.failure == nil; {
+		l.changed.Wait()
+	}
+	return l.failure
+}
+
 // Step sends one action, waits for the step's ticks, and fills a Result for one agent.
 // An error is the end of play.
 func (l *Live) Step(action []float32, out *Result) error {
-	out.mustFit(1, l.senses.Observation)
-	patience := maxSilence + time.Duration(l.senses.Ticks)*time.Second
-	defer time.AfterFunc(patience, func() { l.fail(fmt.Errorf("the room sent no step's worth of states in %v", patience)) }).Stop()
-	sendErr := l.client.Send(l.agent.input(action[:ActionSize]))
+	a, o := &l.agent, &l.observer
+	out.mustFit(1, o.layout)
+	if a.state == ended {
+		a.enter(waiting, 0)
+	}
+	sendErr := l.client.Send(l.inputs(action[:o.ActionSize()])...)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for due := l.states + l.senses.Ticks; l.states < due && l.failure == nil && sendErr == nil; {
-		l.changed.Wait()
-	}
-	if l.failure != nil { // It has the server's reason.
-		return l.failure
-	}
-	if sendErr != nil {
+	if sendErr != nil && l.failure == nil { // A failure has the server's reason.
 		return sendErr
 	}
-	l.agent.viewer = l.viewer
-	l.observer.survey(&l.seen)
-	l.agent.settle(l.observer.observe(l.senses.Observation, &l.viewer, out.Observations), 0, out, 0)
+	if err := l.awaitStates(o.Ticks); err != nil {
+		return err
+	}
+	own, result := &l.seen.own, l.ending
+	a.viewer, l.ending = l.seen.viewer, outcome{}
+	out.skipStep(0)
+	switch {
+	case a.state == playing:
+		if result.cause == 0 {
+			result.mass = own.mass
+		}
+		a.finishStep(&result, &Reward{Mass: 1}, 0, out, 0)
+	case own.mass > 0 && own.phase != cells.RoundWon:
+		a.enter(playing, own.mass)
+	default:
+		a.enter(waiting, 0)
+	}
+	if a.Rank = 0; a.Mass > 0 {
+		a.Rank = own.rank
+	}
+	if o.MergeTimers {
+		o.mergeWait = cells.MergeWait(l.seen.settings)
+	}
+	o.prepare(&l.seen)
+	o.observe(a, out, 0)
 	return nil
 }
 
-// seenCells is what the last state showed.
-type seenCells []cells.Cell
-
-func (s *seenCells) Look(list []cells.Cell, box asm.Box, kinds uint16) []cells.Cell {
-	for _, c := range *s {
-		if kinds>>c.Kind&1 != 0 && asm.BoxAround(c.X, c.Y, c.R, c.R).Touches(box) {
-			list = append(list, c)
-		}
+func (l *Live) inputs(action []float32) []core.Input {
+	a := &l.agent
+	if a.state == playing {
+		return a.inputs(l.observer.Buttons, action, new([maxInputs]core.Input))
 	}
-	return list
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	in := a.spawnInput()
+	if l.seen.own.mass > 0 { // Asking again would end this life.
+		in.Action = core.ActionNone
+	}
+	return []core.Input{in}
 }

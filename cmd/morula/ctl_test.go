@@ -62,16 +62,16 @@ func TestAnOperatorRunsTheCellGameAndItStillReplays(t *testing.T) {
 	sure(0, os.WriteFile(path, fmt.Appendf(nil, config, 5), 0o600))
 	ctl(0, "Changed big room", "reload")
 	ctl(0, "BOTS  5", "setting bots")
-	morula(t, statusFailed, "ctl", "--admin", s.admin, "stats")
-	ctl(0, "removed 1 player", "ban", "1", "7d", "too good")
+	morula(t, statusFailed, "ctl", "--admin", s.admin, "--admin-token-file", file(t, "token", "another token"), "stats")
+	ctl(0, `Banned "Ann Lee"`, "ban", "1", "7d", "too good")
 
 	sure(0, s.cmd.Process.Signal(syscall.SIGTERM))
 	sure(0, s.cmd.Wait())
-	recorded := sure(filepath.Glob(filepath.Join(logs, "*.ndjson")))
+	recorded := sure(filepath.Glob(filepath.Join(logs, "*.ndjson.zst")))
 	if out, _ := morula(t, 0, append([]string{"replay"}, recorded...)...); !strings.Contains(out, "match") || strings.Contains(out, "Incomplete") {
 		t.Errorf("got %s", out)
 	}
-	if _, err := client.Dial(t.Context(), startServer(t, "--mode", "ffa", "--data", data).url, client.Options{}); !strings.Contains(fmt.Sprint(err), "too good") {
+	if _, err := client.Dial(t.Context(), startServer(t, "--mode", "ffa", "--data", data).url, client.Options{Guest: ann.Guest()}); !strings.Contains(fmt.Sprint(err), "too good") {
 		t.Errorf("after a restart: %v", err)
 	}
 }
@@ -82,6 +82,7 @@ func TestBadHardeningFlagsNameTheirCause(t *testing.T) {
 		"is not like https://":              {"--origin", "example.com"},
 		"not an address or a range":         {"--proxy", "nginx"},
 		"--drain is -5s":                    {"--drain=-5s"},
+		"the most players is -1":            {"--max-players=-1"},
 		"from 0 to 24":                      {"--work-bits", "40"},
 		"at least 32 bytes":                 {"--pass-key", file(t, "key", "")},
 		"at least 12 characters":            {"--moderators", file(t, "mods", "# Staff\nAnn short")},

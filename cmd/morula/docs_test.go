@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
-
-	"github.com/alecthomas/kong"
 
 	"github.com/morula-engine/morula/core"
 )
@@ -31,7 +30,7 @@ func TestTheSettingsPageIsFresh(t *testing.T) {
 	intro, _, _ := strings.Cut(page, mark)
 	want := intro + mark + settingsTable("Every room", core.SettingsOf[core.RoomSettings]())
 	for _, game := range games() {
-		want += settingsTable(game.Name, game.Settings) + modesTable(game.Definition)
+		want += settingsTable(game.Name, game.Settings) + modesTable(game)
 	}
 	if *update {
 		if err := os.WriteFile(path, []byte(want), 0o600); err != nil {
@@ -80,11 +79,17 @@ func spell(value any) string {
 }
 
 func TestTheCommandsPageNamesEveryFlag(t *testing.T) {
-	page, model := readPage(t, "../../docs/commands.md"), newParser(new(commandLine)).Model
-	for _, node := range append([]*kong.Node{model.Node}, model.Children...) {
-		for _, f := range node.Flags {
-			if !strings.Contains(page, "--"+f.Name) {
-				t.Errorf("docs/commands.md lacks %s --%s", node.Name, f.Name)
+	page := readPage(t, "../../docs/commands.md")
+	overview, _ := morula(t, 0, "--help")
+	commands := regexp.MustCompile(`(?m)^  ([a-z]+) `).FindAllStringSubmatch(overview, -1)
+	if len(commands) == 0 {
+		t.Fatalf("found no commands in:\n%s", overview)
+	}
+	for _, command := range commands {
+		help, _ := morula(t, 0, command[1], "--help")
+		for _, name := range regexp.MustCompile(`(?m)^ {6}(--[a-z-]+)`).FindAllStringSubmatch(help, -1) {
+			if !strings.Contains(page, name[1]) {
+				t.Errorf("docs/commands.md lacks %s %s", command[1], name[1])
 			}
 		}
 	}

@@ -28,13 +28,17 @@ func goTool(t *testing.T, env []string, args ...string) string {
 
 func top(path string) string {
 	folder, _, _ := strings.Cut(strings.TrimPrefix(path, module), "/")
+	if strings.HasPrefix(path, module+"internal/kernel") || path == module+"internal/prefetch" { // The CPU's instructions, as in asm.
+		return "asm"
+	}
 	return folder
 }
 
 func TestImportsPointOneWay(t *testing.T) {
 	layers := map[string]int{"asm": 1, "pool": 2, "quadtree": 2, "core": 3, "internal": 4, "net": 5, "bench": 6, "cmd": 7}
 	outsideWorld := []string{"os", "net", "time", "sync", "syscall", "log", "context"}
-	adapters := []string{module + "net/internal/ogar", module + "net/internal/ogarx", module + "net/internal/legacy"}
+	smallGames := []string{module + "core/gems", module + "core/shooter", module + "core/tanks", module + "core/asteroids"}
+	adapters := []string{module + "net/ogar/internal/codec", module + "net/ogar/internal/ogarx", module + "net/ogar/internal/agarproto"}
 	for line := range strings.Lines(goTool(t, nil, "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
 		paths := strings.Fields(line)
 		from := paths[0]
@@ -50,8 +54,30 @@ func TestImportsPointOneWay(t *testing.T) {
 				t.Errorf("%s imports %s, which is not below it", from, to)
 			case top(from) == "net" && strings.HasPrefix(to, module+"core/") && !slices.Contains(adapters, from):
 				t.Errorf("%s knows the rules of %s", from, to)
+			case ours && slices.Contains(smallGames, from) && strings.Contains(to, "/internal/"):
+				t.Errorf("%s imports %s, which a game outside this module cannot", from, to)
 			case top(from) == "core" && !strings.HasSuffix(from, "/gametest") && (slices.Contains(outsideWorld, top(to)) || strings.HasPrefix(to, "math/rand")):
 				t.Errorf("%s imports %s, but a game knows no socket, clock, file or lock", from, to)
+			}
+		}
+	}
+}
+
+func TestTheServerLinksNoGameAndNoPlugIn(t *testing.T) {
+	unwanted := regexp.MustCompile(`morula/core/|morula/net/(ogar|fleet|sqlite)|nats|sqlite|^net/http/pprof|^expvar`)
+	for dependency := range strings.Lines(goTool(t, nil, "list", "-deps", "./net/server")) {
+		if unwanted.MatchString(dependency) {
+			t.Errorf("net/server links %s", dependency)
+		}
+	}
+}
+
+func TestPlugInsUseOnlyWhatAnyoneCan(t *testing.T) {
+	for line := range strings.Lines(goTool(t, nil, "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./net/ogar/...", "./net/fleet", "./net/sqlite")) {
+		paths := strings.Fields(line)
+		for _, to := range paths[1:] {
+			if strings.HasPrefix(to, module) && strings.Contains(to, "/internal/") && !strings.HasPrefix(to, module+"net/ogar/") {
+				t.Errorf("%s imports %s", paths[0], to)
 			}
 		}
 	}
@@ -82,7 +108,7 @@ func TestCoreStartsNoGoroutine(t *testing.T) {
 // Go fuses a*b+c on arm64, which rounds differently and so gives another world.
 func TestTheSimulationHasNoFusedMultiplyAdd(t *testing.T) {
 	listing := goTool(t, []string{"GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0"},
-		"build", "-gcflags=-S", "./asm", "./pool", "./quadtree", "./core/...", "./bench")
+		"build", "-gcflags=-S", "./asm", "./internal/kernel", "./pool", "./quadtree", "./core/...", "./bench")
 	if !strings.Contains(listing, "\tFMULS\t") {
 		t.Fatalf("the compiler's listing has no arithmetic: %.500s", listing)
 	}

@@ -1,80 +1,33 @@
 // Morula is an authoritative server for real-time 2D games, with its browser client inside.
 //
-// Run "morula --help" for the commands. Results go to standard output and logs
-// to standard error. The exit status is 0 for success, 2 for a bad flag or
-// file, and 1 for any other failure.
+// Run "morula --help" for the commands. Most of them come from package cli, as they can for any program.
 package main
 
 import (
-	"errors"
-	"fmt"
-	"log/slog"
-	"os"
-
-	"github.com/alecthomas/kong"
-
-	"github.com/morula-engine/morula/asm"
-	"github.com/morula-engine/morula/bench"
+	"github.com/morula-engine/morula/cmd/cli"
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/core/asteroids"
+	"github.com/morula-engine/morula/core/cells"
+	"github.com/morula-engine/morula/core/gems"
+	"github.com/morula-engine/morula/core/shooter"
+	"github.com/morula-engine/morula/core/tanks"
 )
 
-const (
-	statusFailed   = 1
-	statusBadInput = 2
-)
-
-type commandLine struct {
-	Kernels   string     `default:"auto" enum:"auto,avx2,neon,go,cgo" help:"Which kernels do the batch work: ${enum}."`
-	LogLevel  slog.Level `default:"info" placeholder:"LEVEL" help:"The least that is logged: debug, info, warn or error."`
-	LogFormat string     `default:"text" enum:"text,json" help:"The form of logs: ${enum}."`
-
-	Serve   serveCommand   `cmd:"" help:"Serve the browser client and the games."`
-	Gateway gatewayCommand `cmd:"" help:"Be the front door of a fleet of servers."`
-	Ctl     ctlCommand     `cmd:"" help:"Run a command on a running server."`
-	Check   checkCommand   `cmd:"" help:"Print a config's rooms as JSON, with every setting resolved."`
-	Sim     simCommand     `cmd:"" help:"Run a scenario and print one JSON line a tick."`
-	Bench   benchCommand   `cmd:"" help:"Time workloads."`
-	Load    loadCommand    `cmd:"" help:"Play on a server as a crowd of browsers would."`
-	Play    playCommand    `cmd:"" help:"Play asteroids over UDP in a terminal."`
-	Replay  replayCommand  `cmd:"" help:"Describe and verify an input log or a GIF replay."`
-	Version versionCommand `cmd:"" help:"Print the commit and the kernels."`
+func games() []core.Definition {
+	return []core.Definition{cells.Definition(), gems.Definition(), shooter.Definition(), tanks.Definition(), asteroids.Definition()}
 }
-
-// inputError is an error that a flag or a file caused.
-type inputError struct{ error }
 
 func main() {
-	err := run(os.Args[1:])
-	if err == nil {
-		return
-	}
-	fmt.Fprintln(os.Stderr, "morula:", err)
-	if _, bad := errors.AsType[inputError](err); bad || errors.Is(err, bench.ErrInput) {
-		os.Exit(statusBadInput)
-	}
-	os.Exit(statusFailed)
-}
-
-func run(args []string) error {
-	var line commandLine
-	command, err := newParser(&line).Parse(args)
-	if err != nil {
-		return inputError{fmt.Errorf("%w (see morula --help)", err)}
-	}
-	if err := asm.Use(line.Kernels); err != nil {
-		return inputError{err}
-	}
-	return command.Run(line.logger())
-}
-
-func newParser(line *commandLine) *kong.Kong {
-	return kong.Must(line, kong.Name("morula"), kong.Description("An authoritative server for real-time 2D games."),
-		kong.Vars{"listen": usualListen, "admin": usualAdmin}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
-}
-
-func (c *commandLine) logger() *slog.Logger {
-	options := &slog.HandlerOptions{Level: c.LogLevel}
-	if c.LogFormat == "json" {
-		return slog.New(slog.NewJSONHandler(os.Stderr, options))
-	}
-	return slog.New(slog.NewTextHandler(os.Stderr, options))
+	cli.Program{
+		Name: "morula", Description: "An authoritative server for real-time 2D games.", Games: games(),
+		DefaultModes: []string{
+			"arena", "ffa", "mega", "omega", "selfeed", "teams", "last-man-standing",
+			"gems", "shooter/duel", "shooter/swarm", "tanks", "asteroids",
+		},
+		Commands: []cli.Command{
+			{Name: "new", Help: "Write a small game of your own to start from.", Flags: new(newCommand)},
+			{Name: "sim", Help: "Run a scenario of the cell game and print one JSON line a tick.", Flags: new(simCommand)},
+			{Name: "play", Help: "Play asteroids over UDP in a terminal.", Flags: new(playCommand)},
+		},
+	}.Main()
 }

@@ -19,13 +19,23 @@ import (
 
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/bench"
-	"github.com/morula-engine/morula/cmd/morula/internal/config"
+)
+
+const (
+	statusFailed, statusBadInput = 1, 2
+	homeVariable                 = "MORULA_HOME"
 )
 
 // The tests start their own binary again, as the command.
 func TestMain(m *testing.M) {
+	if program := otherPrograms[os.Getenv("MORULA_TEST_AS_COMMAND")]; program != nil {
+		program()
+		return
+	}
 	if os.Getenv("MORULA_TEST_AS_COMMAND") != "" {
-		main()
+		if main(); os.Getenv("MORULA_TEST_PANIC") != "" {
+			panic("a bug")
+		}
 		return
 	}
 	os.Exit(m.Run())
@@ -35,18 +45,25 @@ func command(t *testing.T, args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, os.Args[0], args...)
-	cmd.Env = []string{"MORULA_TEST_AS_COMMAND=1", "GORACE=atexit_sleep_ms=0", "SYSTEMROOT=" + os.Getenv("SYSTEMROOT")}
+	cmd.Env = []string{"MORULA_TEST_AS_COMMAND=1", "GORACE=atexit_sleep_ms=0", "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), homeVariable + "=" + testHome(t)}
 	return cmd
 }
+
+// testHome is the home folder of all the commands of one test, and of no other.
+func testHome(t *testing.T) string { return filepath.Join(filepath.Dir(t.TempDir()), "home") }
 
 // morula runs a command that must end with the given status.
 func morula(t *testing.T, status int, args ...string) (stdout, stderr string) {
 	t.Helper()
+	return finish(t, status, command(t, args...))
+}
+
+func finish(t *testing.T, status int, cmd *exec.Cmd) (stdout, stderr string) {
+	t.Helper()
 	var out, logs strings.Builder
-	cmd := command(t, args...)
 	cmd.Stdout, cmd.Stderr = &out, &logs
 	if err := cmd.Run(); cmd.ProcessState.ExitCode() != status {
-		t.Fatalf("morula %v: %v, want status %d\n%s", args, err, status, &logs)
+		t.Fatalf("morula %v: %v, want status %d\n%s", cmd.Args[1:], err, status, &logs)
 	}
 	return out.String(), logs.String()
 }
@@ -95,7 +112,9 @@ func TestBadInputEndsWithStatusTwoAndItsCause(t *testing.T) {
 func TestCheckPrintsAConfigThatMeansTheSame(t *testing.T) {
 	first, notes := morula(t, 0, "check", file(t, "settings.json", `{"pelletCount": 4, "pelletGrowTicks": 1}`))
 	again, _ := morula(t, 0, "check", file(t, "ours.json", first))
-	if pellets := decode[config.Config](t, first).Rooms[0].Settings["PELLET_COUNT"]; pellets != 4.0 || again != first {
+	if pellets := decode[struct {
+		Rooms []struct{ Settings map[string]any }
+	}](t, first).Rooms[0].Settings["PELLET_COUNT"]; pellets != 4.0 || again != first {
 		t.Errorf("got %s\nand then %s", first, again)
 	}
 	if !strings.Contains(notes, "pelletGrowTicks has no effect") {
@@ -105,8 +124,9 @@ func TestCheckPrintsAConfigThatMeansTheSame(t *testing.T) {
 
 func TestEveryGameHasAClientAndOpensByDefault(t *testing.T) {
 	out, _ := morula(t, 0, "check")
+	url := startServer(t).url
 	for _, game := range games() {
-		if game.Client == nil || !strings.Contains(out, `"game": "`+game.Name+`"`) {
+		if get(t, url+"/games/"+game.Name+"/game.js") == "" || !strings.Contains(out, `"game": "`+game.Name+`"`) {
 			t.Errorf("%s has no client or no room", game.Name)
 		}
 	}
@@ -133,6 +153,18 @@ func TestBenchPrintsALineAndWritesProfiles(t *testing.T) {
 		if profile, err := os.ReadFile(path); !bytes.HasPrefix(profile, []byte("\x1f\x8b")) {
 			t.Errorf("%s is no profile: %v", path, err)
 		}
+	}
+}
+
+func TestBenchTimesALiveServer(t *testing.T) {
+	if runtime.GOOS != "linux" || runtime.NumCPU() < 2 {
+		t.Skip("it needs Linux and two cores")
+	}
+	t.Parallel()
+	out, _ := morula(t, 0, "bench", "--live", "--tls", "--players", "10", "--rooms", "2", "--duration", "1s", "--json")
+	line := decode[map[string]float64](t, out)
+	if line["rooms"] != 2 || line["dropped"] != 0 || min(line["us_per_update"], line["floor_us"], line["peak_mb"], line["updates_per_second"]) <= 0 {
+		t.Errorf("got %s", out)
 	}
 }
 
@@ -214,7 +246,7 @@ func TestRecordedPlayReplaysToTheSameHash(t *testing.T) {
 		t.Errorf("got %s", out)
 	}
 	stop(syscall.SIGTERM)
-	logs, _ := filepath.Glob(filepath.Join(dir, "*.ndjson"))
+	logs, _ := filepath.Glob(filepath.Join(dir, "*.ndjson.zst"))
 	if len(logs) != 2 {
 		t.Fatalf("the logs are %v", logs)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/url"
@@ -9,6 +10,7 @@ import (
 	"github.com/gdamore/tcell/v2"
 	"golang.org/x/term"
 
+	"github.com/morula-engine/morula/cmd/cli"
 	"github.com/morula-engine/morula/cmd/morula/internal/terminal"
 )
 
@@ -19,9 +21,9 @@ type playCommand struct {
 	Pass string `env:"MORULA_PASS" placeholder:"TOKEN" help:"For a server that wants a token from its operator's site."`
 }
 
-func (c *playCommand) Run() error {
+func (c *playCommand) Run(ctx context.Context) error {
 	if u, err := url.Parse(c.URL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return inputError{fmt.Errorf("url is %q: want an address such as http://localhost:8080", c.URL)}
+		return cli.BadInput(fmt.Errorf("url is %q: want an address such as http://localhost:8080", c.URL))
 	}
 	if !term.IsTerminal(int(os.Stdout.Fd())) {
 		return errors.New("play needs a terminal, and standard output is none")
@@ -34,7 +36,5 @@ func (c *playCommand) Run() error {
 		return fmt.Errorf("open the terminal (TERM is %q): %w", os.Getenv("TERM"), err)
 	}
 	defer screen.Fini()
-	ctx, stop := untilSignal()
-	defer stop()
 	return terminal.Play(ctx, screen, terminal.Options{URL: c.URL, Room: c.Room, Name: c.Name, Pass: c.Pass})
 }

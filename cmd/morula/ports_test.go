@@ -1,12 +1,16 @@
+//go:build unix && !solaris
+
 package main
 
 import (
 	"fmt"
 	"net"
 	"os"
-	"runtime"
 	"strings"
+	"syscall"
 	"testing"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/morula-engine/morula/net/client"
 )
@@ -14,10 +18,10 @@ import (
 // sharedPort returns a port that nothing but a server with --reuse-port can take while the test runs.
 // Its socket does not accept, so it is closed by release once that server is up.
 func sharedPort(t *testing.T) (port int, release func() error) {
-	if runtime.GOOS == "windows" {
-		t.Skip("Windows has no SO_REUSEPORT")
-	}
-	listener, err := listenWith(net.ListenConfig{Control: sharePort}, "the test", "127.0.0.1:0")
+	options := net.ListenConfig{Control: func(_, _ string, socket syscall.RawConn) error {
+		return socket.Control(func(fd uintptr) { sure(0, unix.SetsockoptInt(int(fd), unix.SOL_SOCKET, unix.SO_REUSEPORT, 1)) })
+	}}
+	listener, err := options.Listen(t.Context(), "tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,26 +17,32 @@ type running struct {
 	t          *testing.T
 	cmd        *exec.Cmd
 	url, admin string
-	terminal   io.Writer
-	printed    *bufio.Reader
+	// greeting is the start-up line.
+	greeting string
+	terminal io.Writer
+	printed  *bufio.Reader
 }
 
 func startServer(t *testing.T, args ...string) *running {
 	t.Helper()
+	return startServerWith(t, func(*exec.Cmd) {}, append([]string{"--admin", "127.0.0.1:0"}, args...)...)
+}
+
+// startServerWith lets prepare change the command before it starts.
+func startServerWith(t *testing.T, prepare func(*exec.Cmd), args ...string) *running {
+	t.Helper()
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows cannot send a process a signal")
 	}
-	cmd := exec.Command(os.Args[0], append([]string{"serve", "--log-format", "json", "--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0"}, args...)...)
+	cmd := exec.Command(os.Args[0], append([]string{"serve", "--log-format", "json", "--listen", "127.0.0.1:0"}, args...)...)
 	cmd.Env = command(t).Env
+	prepare(cmd)
 	s := &running{t: t, cmd: cmd, terminal: sure(cmd.StdinPipe()), printed: bufio.NewReader(sure(cmd.StdoutPipe()))}
 	logs := bufio.NewReader(sure(cmd.StderrPipe()))
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() {
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
-	})
+	t.Cleanup(s.kill)
 	for s.url == "" {
 		line, err := logs.ReadString('\n')
 		var entry struct{ URL, Admin string }
@@ -46,8 +52,13 @@ func startServer(t *testing.T, args ...string) *running {
 		s.url, s.admin = entry.URL, entry.Admin
 	}
 	go func() { _, _ = io.Copy(io.Discard, logs) }()
-	sure(s.printed.ReadString('\n'))
+	s.greeting = sure(s.printed.ReadString('\n'))
 	return s
+}
+
+func (s *running) kill() {
+	_ = s.cmd.Process.Kill()
+	_ = s.cmd.Wait()
 }
 
 func sure[T any](value T, err error) T {

@@ -4,18 +4,23 @@ import (
 	"testing"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/gametest"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/gametest"
+	"github.com/morula-engine/morula/core/kit"
 )
 
-func TestConforms(t *testing.T) {
-	gametest.Conform(t, gametest.Case{
+func conformance() gametest.Case {
+	return gametest.Case{
 		Definition: Definition(),
 		Changes:    core.Values{"MAP_HW": 700, "MAP_HH": 500, "COUNTDOWN": 200, "BOT_FILL": 9, "ROCK_LIMIT": 60},
 		Input:      gametest.AnyKeys,
 		Hash:       0x674a1a2f390d7d6a,
-	})
+		Saves:      "testdata/saves",
+	}
 }
+
+func TestConforms(t *testing.T) { gametest.Conform(t, conformance()) }
+
+func FuzzLoad(f *testing.F) { gametest.FuzzLoad(f, conformance()) }
 
 func TestGoldenVectors(t *testing.T) {
 	rand := core.NewRand(1, 0)
@@ -23,9 +28,9 @@ func TestGoldenVectors(t *testing.T) {
 	var vectors []gametest.Vector
 	for i := range 16 {
 		a := newArena(t, settings)
-		p := a.ship(rand.Between(200, 300), rand.Between(-320, -250), shape.Angle(rand.Below(shape.Turn)))
+		p := a.ship(rand.Between(200, 300), rand.Between(-320, -250), kit.Angle(rand.Below(kit.FullTurn)))
 		p.Data.hull, p.Data.vx, p.Data.vy = uint8(i%hullCount), rand.Between(-1, 3), rand.Between(-3, 1)
-		vectors = append(vectors, gametest.Record(a.World, p.Player, settings, gametest.Runs(&rand, 60, 25)))
+		vectors = append(vectors, gametest.Record(a.World, p.Player, settings, gametest.HeldKeys(&rand, 60, 25)))
 	}
 	gametest.Golden(t, "testdata/motion.ndjson", vectors)
 }
@@ -46,7 +51,7 @@ func TestOutlinesAreConvexAndWithinTheirCircles(t *testing.T) {
 		corners := AppendOutline(nil, e)
 		for j, a := range corners {
 			b, c := corners[(j+1)%len(corners)], corners[(j+2)%len(corners)]
-			if (b[0]-a[0])*(c[1]-b[1]) <= (b[1]-a[1])*(c[0]-b[0]) || core.Length(a[0]-e.X, a[1]-e.Y) > e.Size+0.001 || j >= mostCorners {
+			if (b[0]-a[0])*(c[1]-b[1]) <= (b[1]-a[1])*(c[0]-b[0]) || core.Length(a[0]-e.X, a[1]-e.Y) > e.Size+0.001 || j >= maxCorners {
 				t.Errorf("corner %d of outline %d is %v", j, i, a)
 			}
 		}

@@ -3,7 +3,7 @@ package asteroids
 import (
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/kit"
 )
 
 type rock struct {
@@ -14,9 +14,9 @@ type rock struct {
 }
 
 const (
-	leastRockSize, mostRockSize = 52, 74
+	minRockSize, maxRockSize = 52, 74
 	// A rock breaks into fragments, each a share of its size and faster, and those break once more.
-	fragments, fragmentShare, fragmentHaste, mostBreaks = 2, 0.58, 1.3, 2
+	fragments, fragmentShare, fragmentHaste, maxBreaks = 2, 0.58, 1.3, 2
 	// fastestRock, in units a second, moves less than the least fragment's radius in a slice.
 	fastestRock = 600
 
@@ -28,8 +28,8 @@ const (
 	emptyHaste = 12
 )
 
-// thicken ages the field and adds the rocks that it lacks, until one finds no place.
-func (g *game) thicken(dtMs float64) {
+// spawnRocks ages the field and adds the rocks that it lacks, until one finds no place.
+func (g *game) spawnRocks(dtMs float64) {
 	if g.nowMs > 0 {
 		if !g.personFlies() {
 			dtMs = float64(dtMs * emptyHaste)
@@ -39,13 +39,13 @@ func (g *game) thicken(dtMs float64) {
 	seconds := float32(g.fieldMs / 1000)
 	wanted := min(float32(g.Rocks)+float32(g.RockGrowth*seconds), float32(g.RockLimit))
 	for g.rocks.Len() < int(wanted) {
-		size := g.rand.Between(leastRockSize, mostRockSize)
+		size := g.rand.Between(minRockSize, maxRockSize)
 		x, y, found := g.freePlace(size)
 		if !found {
 			return
 		}
 		speed := float32((g.RockSpeed + float32(g.RockHaste*seconds)) * g.rand.Between(0.6, 1.4))
-		g.addRock(x, y, size, shape.Angle(g.rand.Below(shape.Turn)), speed, 0)
+		g.addRock(x, y, size, kit.Angle(g.rand.Below(kit.FullTurn)), speed, 0)
 	}
 }
 
@@ -78,10 +78,10 @@ func (g *game) nearShip(x, y, reach float32) bool {
 	return false
 }
 
-func (g *game) addRock(x, y, size float32, course shape.Angle, speed float32, breaks int) {
+func (g *game) addRock(x, y, size float32, course kit.Angle, speed float32, breaks int) {
 	spin := int8((g.rand.Below(61) - 30) * (breaks + 1))
 	look := uint32(g.rand.Below(rockShapes)) | uint32(uint8(spin))<<spinShift
-	shape.Launch(g.rocks, x, y, size, course, min(speed, fastestRock), rock{look, breaks})
+	kit.Launch(g.rocks, x, y, size, course, min(speed, fastestRock), rock{look, breaks})
 }
 
 // driftRocks moves the rocks. One that leaves the field comes back on the far side.
@@ -107,25 +107,25 @@ func wrap(at, edge float32) float32 {
 	return at
 }
 
-// shatter breaks a rock up, at the hands of a player or of nobody.
+// shatter breaks a rock up. A player may or may not be credited with it.
 func (g *game) shatter(i int, by core.PlayerID) {
 	r := g.rocks
 	x, y, size, breaks := r.X[i], r.Y[i], r.R[i], r.Data[i].breaks
-	course, speed := shape.AngleOf(r.VX[i], r.VY[i]), float32(core.Length(r.VX[i], r.VY[i])*(1000*fragmentHaste))
+	course, speed := kit.AngleOf(r.VX[i], r.VY[i]), float32(core.Length(r.VX[i], r.VY[i])*(1000*fragmentHaste))
 	g.scene.Emit(core.Event{Kind: effectShatter, Player: by, X: x, Y: y, Value: size})
 	r.Remove(i)
-	if breaks == mostBreaks {
+	if breaks == maxBreaks {
 		return
 	}
 	size = float32(size * fragmentShare)
 	for _, side := range [fragments]int32{-1, 1} {
-		asideX, asideY := course.Plus(side * shape.Turn / 4).Vector()
-		veer := side * int32(shape.Turn/20+g.rand.Below(shape.Turn/8))
+		asideX, asideY := course.Plus(side * kit.FullTurn / 4).Vector()
+		veer := side * int32(kit.FullTurn/20+g.rand.Below(kit.FullTurn/8))
 		g.addRock(x+float32(asideX*size*0.7), y+float32(asideY*size*0.7), size, course.Plus(veer), speed, breaks+1)
 	}
 }
 
 // rockShape returns the collider of rock i, which lasts until the next call.
-func (g *game) rockShape(i int) shape.Polygon {
+func (g *game) rockShape(i int) kit.Polygon {
 	return g.outlines.place(g.targetShape, g.rockEntity(i))
 }

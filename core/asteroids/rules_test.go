@@ -5,10 +5,8 @@ import (
 	"testing"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/controls"
-	"github.com/morula-engine/morula/core/internal/gametest"
-	"github.com/morula-engine/morula/core/internal/own"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/gametest"
+	"github.com/morula-engine/morula/core/kit"
 )
 
 // arena is an empty field.
@@ -24,7 +22,7 @@ func newArena(t testing.TB, changes core.Values) arena {
 	return arena{a, a.Game().(*game)}
 }
 
-func (a arena) ship(x, y float32, heading shape.Angle) *seat {
+func (a arena) ship(x, y float32, heading kit.Angle) *seat {
 	p := a.g.players.Get(a.Join())
 	a.g.launchShips()
 	p.X, p.Y, p.Data.heading = x, y, heading
@@ -32,33 +30,33 @@ func (a arena) ship(x, y float32, heading shape.Angle) *seat {
 }
 
 // rock adds one of the flattest shape, with no spin, which reaches size along x and 0.68 of that along y.
-func (a arena) rock(x, y, size float32, course shape.Angle, speed float32, breaks int) {
-	shape.Launch(a.g.rocks, x, y, size, course, speed, rock{look: 4, breaks: breaks})
+func (a arena) rock(x, y, size float32, course kit.Angle, speed float32, breaks int) {
+	kit.Launch(a.g.rocks, x, y, size, course, speed, rock{look: 4, breaks: breaks})
 }
 
-var fire = core.Input{Action: controls.ActionFire}
+var fire = core.Input{Action: kit.ActionFire}
 
 func TestKeysTurnAndThrustAndAShipCoasts(t *testing.T) {
 	a := newArena(t, nil)
 	p := a.ship(0, 0, 0)
-	a.Hold(p.Player, core.Input{Held: controls.Right}, 100)
-	a.Hold(p.Player, core.Input{Held: controls.Left}, 40)
+	a.Hold(p.Player, core.Input{Held: kit.KeyRight}, 100)
+	a.Hold(p.Player, core.Input{Held: kit.KeyLeft}, 40)
 	if p.Data.heading != 6*27 || p.X != 0 {
 		t.Errorf("turning gave the heading %d at x = %v", p.Data.heading, p.X)
 	}
 	p.Data.heading = 0
-	a.Hold(p.Player, core.Input{Held: controls.Up}, 1500)
+	a.Hold(p.Player, core.Input{Held: kit.KeyUp}, 1500)
 	if !gametest.Near(p.Data.vx, 3.4) || p.Y != 0 {
 		t.Errorf("full thrust gave %v units an input, at y = %v", p.Data.vx, p.Y)
 	}
 	x := p.X
-	if a.Pass(controls.SilenceMs - 20); p.X != x {
+	if a.Advance(kit.SilenceMs - 20); p.X != x {
 		t.Error("the ship moved with no input")
 	}
-	if a.Pass(1000); p.X < x+200 {
+	if a.Advance(1000); p.X < x+200 {
 		t.Errorf("a silent person's ship coasted from %v to %v", x, p.X)
 	}
-	if a.Hold(p.Player, core.Input{Held: controls.Up}, 5000); p.X > a.g.HalfWidth || p.X < a.g.HalfWidth-50 {
+	if a.Hold(p.Player, core.Input{Held: kit.KeyUp}, 5000); p.X > a.g.HalfWidth || p.X < a.g.HalfWidth-50 {
 		t.Errorf("the edge left the ship at %v", p.X)
 	}
 }
@@ -68,15 +66,15 @@ func TestShipsAreChosenDuringTheCountdown(t *testing.T) {
 	p := a.ship(0, 0, 0)
 	var got []uint8
 	for _, in := range []core.Input{{Action: actionBrowse}, {Action: actionBrowse, Arg: 1}, {Action: actionChoose, Arg: 2}, {Action: actionChoose, Arg: 4}} {
-		in.Held = controls.Up | controls.Fire
+		in.Held = kit.KeyUp | kit.KeyFire
 		a.Input(p.Player, in)
 		got = append(got, p.Data.hull)
 	}
 	if !slices.Equal(got, []uint8{3, 0, 2, 2}) || p.X != 0 || a.g.shots.Len() != 0 {
 		t.Errorf("hulls were %v, x is %v, and %d shots fly", got, p.X, a.g.shots.Len())
 	}
-	a.Pass(1000)
-	a.Input(p.Player, core.Input{Action: actionChoose, Arg: 1, Held: controls.Fire})
+	a.Advance(1000)
+	a.Input(p.Player, core.Input{Action: actionChoose, Arg: 1, Held: kit.KeyFire})
 	if p.Data.hull != 2 || a.g.shots.Len() != 2 {
 		t.Errorf("in play the hull is %d, and %d shots fly, want the twin guns of 2", p.Data.hull, a.g.shots.Len())
 	}
@@ -88,10 +86,10 @@ func TestRocksKeepTheirVelocityAndComeBackWithANewID(t *testing.T) {
 	a.rock(1100, 0, 60, 0, 100, 0)
 	r := a.g.rocks
 	id := r.ID[0]
-	if a.Pass(2000); !gametest.Near(r.X[0], 1300) || r.ID[0] != id {
+	if a.Advance(2000); !gametest.Near(r.X[0], 1300) || r.ID[0] != id {
 		t.Errorf("after 2 s the rock is at %v", r.X[0])
 	}
-	if a.Pass(1000); !gametest.Near(r.X[0], -1300) || r.ID[0] == id || r.VX[0] != 0.1 || r.VY[0] != 0 {
+	if a.Advance(1000); !gametest.Near(r.X[0], -1300) || r.ID[0] == id || r.VX[0] != 0.1 || r.VY[0] != 0 {
 		t.Errorf("past the edge the rock %#x is at %v, with velocity %v, %v", r.ID[0], r.X[0], r.VX[0], r.VY[0])
 	}
 }
@@ -105,7 +103,7 @@ func TestShotRocksBreakUpAndScore(t *testing.T) {
 		p := a.ship(0, 0, 0)
 		a.rock(300, 0, 50, 0, 0, breaks)
 		a.Input(p.Player, fire)
-		a.Pass(400)
+		a.Advance(400)
 		r := a.g.rocks
 		if r.Len() != want.fragments || p.Score != want.score || a.g.shots.Len() != 0 || r.Len() > 0 && !gametest.Near(r.R[0], 29) {
 			t.Errorf("a rock of %d breaks left sizes %v and a score of %v", breaks, r.R, p.Score)
@@ -117,11 +115,11 @@ func TestNoShotTunnels(t *testing.T) {
 	rand := core.NewRand(1, 0)
 	for i := range 300 {
 		a := newArena(t, core.Values{"SHOT_SPEED": float64(rand.Between(900, 20000))})
-		p := a.ship(0, 0, shape.Angle(rand.Below(shape.Turn)))
+		p := a.ship(0, 0, kit.Angle(rand.Below(kit.FullTurn)))
 		x, y := p.Data.heading.Vector()
 		near := rand.Between(100, 400)
-		a.rock(500*x, 500*y, 17, 0, 0, mostBreaks)
-		a.rock(near*x, near*y, 17, p.Data.heading, rand.Between(0, 50), mostBreaks)
+		a.rock(500*x, 500*y, 17, 0, 0, maxBreaks)
+		a.rock(near*x, near*y, 17, p.Data.heading, rand.Between(0, 50), maxBreaks)
 		a.Input(p.Player, fire)
 		for a.g.shots.Len() > 0 {
 			a.Step(float64(rand.Between(1, core.MaxStepMs)))
@@ -135,7 +133,7 @@ func TestNoShotTunnels(t *testing.T) {
 func TestNoRockJumpsAShipInALongStep(t *testing.T) {
 	a := newArena(t, nil)
 	p := a.ship(0, 0, 0)
-	a.rock(0, -75, 17, shape.Turn/4, fastestRock, mostBreaks)
+	a.rock(0, -75, 17, kit.FullTurn/4, fastestRock, maxBreaks)
 	if a.Step(core.MaxStepMs); p.Alive {
 		t.Errorf("the rock got to %v", a.g.rocks.Y[0])
 	}
@@ -157,7 +155,7 @@ func TestCollidersAreTrueShapes(t *testing.T) {
 	a.rock(0, 0, 100, 0, 0, 0)
 	p := a.ship(-300, -75, 0)
 	a.Input(p.Player, fire)
-	if a.Pass(1000); p.Score != 0 {
+	if a.Advance(1000); p.Score != 0 {
 		t.Error("a shot through the circle, but past the polygon, hit")
 	}
 }
@@ -165,7 +163,7 @@ func TestCollidersAreTrueShapes(t *testing.T) {
 func TestNewRocksKeepTheirDistanceOrWait(t *testing.T) {
 	a := newArena(t, core.Values{"MAP_HW": 400, "MAP_HH": 400, "ROCK_COUNT": 200, "COUNTDOWN": 60000})
 	p := a.ship(0, 0, 0)
-	a.Pass(4000)
+	a.Advance(4000)
 	r, least := a.g.rocks, float32(1000)
 	for i := range r.ID {
 		for j := range i {
@@ -193,7 +191,7 @@ func TestNewRocksKeepTheirDistanceOrWait(t *testing.T) {
 func TestTheFieldThickensAndTimeScores(t *testing.T) {
 	a := newArena(t, core.Values{"ROCK_COUNT": 5, "ROCK_GROWTH": 2, "ROCK_SPEED": 0, "ROCK_HASTE": 0, "SURVIVAL_SCORE": 5})
 	p := a.ship(0, 0, 0)
-	if a.Pass(10_100); a.g.rocks.Len() != 25 || p.Score != 50 {
+	if a.Advance(10_100); a.g.rocks.Len() != 25 || p.Score != 50 {
 		t.Errorf("after 10 s there are %d rocks, and the score is %v", a.g.rocks.Len(), p.Score)
 	}
 }
@@ -202,11 +200,11 @@ func TestAShieldTakesOneHit(t *testing.T) {
 	a := newArena(t, core.Values{"SHIP_SHIELDS": 1})
 	p := a.ship(0, 0, 0)
 	a.rock(0, 0, 60, 0, 0, 0)
-	if a.Pass(immuneMs - 100); !p.Alive || len(a.Events(effectShield)) != 1 || a.g.rocks.Len() != 2 {
+	if a.Advance(immuneMs - 100); !p.Alive || len(a.Events(effectShield)) != 1 || a.g.rocks.Len() != 2 {
 		t.Fatalf("the first hit left %d rocks, and alive is %v", a.g.rocks.Len(), p.Alive)
 	}
 	a.rock(0, 0, 60, 0, 0, 0)
-	if a.Pass(200); p.Alive {
+	if a.Advance(200); p.Alive {
 		t.Error("the second hit was survived")
 	}
 }
@@ -221,25 +219,25 @@ func TestTheDeadAreAnnouncedAndWatchUntilTheLastShip(t *testing.T) {
 	}
 	a.Scene().Clear()
 
-	a.rock(-500, 0, 20, 0, 0, mostBreaks)
+	a.rock(-500, 0, 20, 0, 0, maxBreaks)
 	a.Step(stepMs)
 	notices, deaths := a.Events(core.EventNotice), a.Events(core.EventDied)
 	if len(notices) != 1 || notices[0].Player != first.Player || len(deaths) != 1 || deaths[0].Value != 70 {
 		t.Errorf("the notices are %v, and the deaths %v", notices, deaths)
 	}
 	a.Input(first.Player, core.Input{Action: core.ActionSpawn})
-	a.Pass(5000)
+	a.Advance(5000)
 	a.g.Show()
 	view := a.View(first.Player)
-	if own.Life(view.Own[0]) != own.Spectating || gametest.Followed(view) != last.Player || !slices.Equal(a.Scene().Moving.Owner, []core.PlayerID{last.Player}) {
+	if kit.Life(view.Own[0]) != kit.Spectating || gametest.Followed(view) != last.Player || !slices.Equal(a.Scene().Moving.Owner, []core.PlayerID{last.Player}) {
 		t.Errorf("the dead player's view is %v, and the field has %v", view, a.Scene().Moving.Owner)
 	}
 	if len(a.Events(core.EventMatchOver)) != 0 {
 		t.Error("the match ended with a ship left")
 	}
 
-	a.rock(500, 0, 20, 0, 0, mostBreaks)
-	if a.Pass(10_000); len(a.Events(core.EventMatchOver)) != 1 || a.g.Standings(nil)[0].Score != 70 {
+	a.rock(500, 0, 20, 0, 0, maxBreaks)
+	if a.Advance(10_000); len(a.Events(core.EventMatchOver)) != 1 || a.g.Standings(nil)[0].Score != 70 {
 		t.Errorf("the match ended %d times, with %v", len(a.Events(core.EventMatchOver)), a.g.Standings(nil))
 	}
 }

@@ -4,6 +4,7 @@ type settings struct {
 	HalfWidth   float32 `setting:"MAP_HW" default:"1200" range:"300 8000" help:"Half the field's width"`
 	HalfHeight  float32 `setting:"MAP_HH" default:"800" range:"300 8000" help:"Half the field's height"`
 	Seats       int     `setting:"PLAYER_LIMIT" default:"8" range:"1 64" help:"Most people in a match"`
+	Teams       int     `setting:"TEAMS" default:"0" range:"0 4" help:"Teams, whose members add their scores up; 0 is off"`
 	Fill        int     `setting:"BOT_FILL" default:"4" range:"1 64" help:"Bots fill a match up to this many ships"`
 	CountdownMs float64 `setting:"COUNTDOWN" default:"6000" range:"0 60000" help:"Real ms before a match in which players choose their ships"`
 

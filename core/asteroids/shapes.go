@@ -4,13 +4,13 @@ import (
 	"math"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/kit"
 )
 
 const (
-	hullCount   = 4
-	rockShapes  = 6
-	mostCorners = 10
+	hullCount  = 4
+	rockShapes = 6
+	maxCorners = 10
 
 	// spinUnit is the radians by which a rock of spin 1 turns for each unit that it drifts along x or y.
 	// An angle that follows from the place never has to be sent.
@@ -20,7 +20,7 @@ const (
 // hull is a kind of ship. Its speed, thrust and reload are shares of the Arrow's.
 type hull struct {
 	size, speed, thrust float32
-	// turn is in parts of shape.Turn an input.
+	// turn is in parts of kit.FullTurn an input.
 	turn          int32
 	reload        float64
 	guns, shields int
@@ -37,19 +37,19 @@ func hullOf(number uint8) hull {
 
 // outlines are the colliders, within a radius of 1. Ships point along x. The client's shapes.ts has the same.
 type outlines struct {
-	hulls [hullCount]shape.Polygon
-	rocks [rockShapes]shape.Polygon
+	hulls [hullCount]kit.Polygon
+	rocks [rockShapes]kit.Polygon
 }
 
 func newOutlines() outlines {
 	return outlines{
-		hulls: [...]shape.Polygon{
+		hulls: [...]kit.Polygon{
 			{{1, 0}, {-0.7, 0.7}, {-0.7, -0.7}},
 			{{1, 0}, {-0.5, 0.45}, {-0.9, 0.25}, {-0.9, -0.25}, {-0.5, -0.45}},
 			{{0.75, 0}, {0.45, 0.55}, {-0.35, 0.92}, {-0.65, 0}, {-0.35, -0.92}, {0.45, -0.55}},
 			{{0.9, 0.3}, {0.3, 0.7}, {-0.7, 0.7}, {-0.7, -0.7}, {0.3, -0.7}, {0.9, -0.3}},
 		},
-		rocks: [...]shape.Polygon{
+		rocks: [...]kit.Polygon{
 			onEllipse(0.95, 0, 42, 75, 128, 160, 205, 250, 283, 325),
 			onEllipse(0.75, 10, 55, 110, 150, 185, 232, 290, 330),
 			onEllipse(0.88, 20, 48, 105, 140, 200, 228, 275, 335),
@@ -61,8 +61,8 @@ func newOutlines() outlines {
 }
 
 // onEllipse puts corners at some degrees round an ellipse, which keeps any outline convex.
-func onEllipse(height float32, degrees ...float32) shape.Polygon {
-	corners := make(shape.Polygon, len(degrees))
+func onEllipse(height float32, degrees ...float32) kit.Polygon {
+	corners := make(kit.Polygon, len(degrees))
 	for i, d := range degrees {
 		sin, cos := core.SinCos(d * (math.Pi / 180))
 		corners[i] = [2]float32{cos, sin * height}
@@ -70,10 +70,10 @@ func onEllipse(height float32, degrees ...float32) shape.Polygon {
 	return corners
 }
 
-func (o *outlines) place(dst shape.Polygon, e core.Entity) shape.Polygon {
+func (o *outlines) place(dst kit.Polygon, e core.Entity) kit.Polygon {
 	switch e.Kind {
 	case kindShip:
-		return o.hulls[e.Extra>>hullShift%hullCount].Place(dst, e.X, e.Y, e.Size, shape.Angle(e.Extra%shape.Turn).Radians())
+		return o.hulls[e.Extra>>hullShift%hullCount].Place(dst, e.X, e.Y, e.Size, kit.Angle(e.Extra%kit.FullTurn).Radians())
 	case kindRock:
 		spin := float32(float32(int8(e.Extra>>spinShift)) * spinUnit)
 		return o.rocks[uint8(e.Extra)%rockShapes].Place(dst, e.X, e.Y, e.Size, (e.X+e.Y)*spin)

@@ -3,13 +3,11 @@ package asteroids
 import (
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/controls"
-	"github.com/morula-engine/morula/core/internal/seats"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/kit"
 	"github.com/morula-engine/morula/pool"
 )
 
-type seat = seats.Seat[ship]
+type seat = kit.Seat[ship]
 
 type ship struct {
 	// id is 0 until the ship is launched.
@@ -17,17 +15,15 @@ type ship struct {
 	hull uint8
 	// The velocity is in units an input.
 	vx, vy    float32
-	heading   shape.Angle
+	heading   kit.Angle
 	thrusting bool
 
 	hitsTaken, rocksShot, seconds int
 	immuneUntilMs, diedMs         float64
-	// mourning keeps the camera on the wreck for a moment.
-	mourning bool
 
-	trigger   controls.Trigger
-	autopilot controls.Autopilot
-	mind      mind
+	trigger   kit.Trigger
+	autopilot kit.Autopilot
+	botState  botState
 }
 
 const (
@@ -36,7 +32,9 @@ const (
 	// thrustShare is the share of its top speed that the Arrow gains each input.
 	thrustShare = 0.018
 
-	immuneMs, mourningMs = 1500, 2500
+	immuneMs = 1500
+	// wreckViewMs is for how long the camera stays on a wreck.
+	wreckViewMs = 2500
 
 	// Ships start on a ring, facing out. Each is the golden angle on from the last, which spreads any number of them.
 	ringRadius, ringStep = 130, 1565
@@ -45,16 +43,16 @@ const (
 // launchShips brings in those who have joined and, at the start, the bots.
 func (g *game) launchShips() {
 	if g.launched == 0 {
-		g.players.Fill(g.Fill, g.scene)
+		g.players.FillWithBots(g.Fill, g.scene)
 	}
 	for p := range g.players.All() {
 		d := &p.Data
-		if d.id != 0 || g.finale.Begun() {
+		if d.id != 0 || g.end.Decided() {
 			continue
 		}
-		d.id, d.heading = g.ids.Take(), shape.Angle(g.launched*ringStep).Plus(-shape.Turn/4)
+		d.id, d.heading = g.ids.Take(), kit.Angle(g.launched*ringStep).Plus(-kit.FullTurn/4)
 		x, y := d.heading.Vector()
-		p.Enter(x*ringRadius, y*ringRadius)
+		p.Spawn(x*ringRadius, y*ringRadius)
 		if p.Bot {
 			d.hull = uint8(p.Rand.Below(hullCount))
 		}
@@ -69,7 +67,7 @@ func (g *game) engine(h hull) (thrust, top float32) {
 	return float32(stride * thrustShare * h.thrust), float32(stride * h.speed)
 }
 
-func (g *game) pilot(p *seat, in core.Input) {
+func (g *game) applyInput(p *seat, in core.Input) {
 	h := hullOf(p.Data.hull)
 	g.fly(p, h, in.Held)
 	if p.Data.trigger.Pull(in, g.nowMs, float64(g.ReloadMs*h.reload)) {
@@ -82,9 +80,9 @@ func (g *game) pilot(p *seat, in core.Input) {
 func (g *game) fly(p *seat, h hull, held uint8) {
 	d := &p.Data
 	thrust, top := g.engine(h)
-	d.heading = d.heading.Plus(h.turn * controls.Axis(held, controls.Left, controls.Right))
+	d.heading = d.heading.Plus(h.turn * kit.Axis(held, kit.KeyLeft, kit.KeyRight))
 	d.vx, d.vy = float32(d.vx*drag), float32(d.vy*drag)
-	if d.thrusting = held&controls.Up != 0; d.thrusting {
+	if d.thrusting = held&kit.KeyUp != 0; d.thrusting {
 		x, y := d.heading.Vector()
 		d.vx, d.vy = d.vx+float32(x*thrust), d.vy+float32(y*thrust)
 	}
@@ -102,12 +100,12 @@ func rebound(at, velocity, edge float32) (float32, float32) {
 	return at, velocity
 }
 
-// flyShips does what inputs do not: it flies bots and silent people, and finds rocks that drift into a ship.
+// flyShips does what inputs do not: it flies bots and people who send no input, and finds rocks that drift into a ship.
 func (g *game) flyShips(dtMs float64) {
 	for p := range g.players.All() {
 		d := &p.Data
 		for due := d.autopilot.Due(dtMs, inputMs); due > 0 && p.Alive; due-- {
-			g.pilot(p, core.Input{Held: g.botKeys(p)})
+			g.applyInput(p, core.Input{Held: g.botKeys(p)})
 		}
 		if p.Alive {
 			g.crash(p)
@@ -116,8 +114,7 @@ func (g *game) flyShips(dtMs float64) {
 			d.seconds++
 			p.Score += float32(g.SurvivalScore)
 		}
-		if d.mourning && g.nowMs >= d.diedMs+mourningMs && g.alive > 0 {
-			d.mourning = false
+		if p.Life() == kit.Dead && g.nowMs >= d.diedMs+wreckViewMs && g.alive > 0 {
 			p.Spectate(0)
 		}
 	}
@@ -154,19 +151,14 @@ func (g *game) wreck(p *seat) {
 	if g.DeathMessage != "" {
 		g.scene.Emit(core.Event{Kind: core.EventNotice, Player: p.Player, Text: g.DeathMessage})
 	}
-	g.lastWreck, p.Data.mourning, p.Data.diedMs = p.Player, true, g.nowMs
+	g.lastWreck, p.Data.diedMs = p.Player, g.nowMs
 	g.retire(p)
 }
 
 // retire takes a ship off the field, with its shots, so that its score is final.
 func (g *game) retire(p *seat) {
-	g.scene.Emit(core.Event{Kind: core.EventDied, Player: p.Player, X: p.X, Y: p.Y, Value: p.Score})
+	p.DieKeepingScore(g.scene, 0)
 	g.ids.Release(p.Data.id)
-	p.Alive = false
 	g.alive--
-	for i := g.shots.Len() - 1; i >= 0; i-- {
-		if g.shots.Data[i].owner == p {
-			g.shots.Remove(i)
-		}
-	}
+	g.shots.RemoveFunc(func(s *shot) bool { return s.owner == p })
 }

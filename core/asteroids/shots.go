@@ -2,12 +2,12 @@ package asteroids
 
 import (
 	"github.com/morula-engine/morula/asm"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/kit"
 )
 
 type shot struct {
 	owner  *seat
-	course shape.Angle
+	course kit.Angle
 	leftMs float32
 }
 
@@ -23,11 +23,11 @@ func (g *game) fire(p *seat, h hull) {
 	for gun := range h.guns {
 		aside := float32((2*gun + 1 - h.guns) * gunGap / 2)
 		data := shot{owner: p, course: course, leftMs: g.ShotRange / g.ShotSpeed * 1000}
-		shape.Launch(g.shots, p.X-float32(y*aside), p.Y+float32(x*aside), shotSize, course, g.ShotSpeed, data)
+		kit.Launch(g.shots, p.X-float32(y*aside), p.Y+float32(x*aside), shotSize, course, g.ShotSpeed, data)
 	}
 }
 
-// flyShots tests each shot's whole way against the rocks, so that none is too fast to hit.
+// flyShots tests each shot's whole path against the rocks, so that none is too fast to hit.
 func (g *game) flyShots(dtMs float32) {
 	s := g.shots
 	for i := s.Len() - 1; i >= 0; i-- {
@@ -47,11 +47,11 @@ func (g *game) flyShots(dtMs float32) {
 
 // firstRockOn returns the rock that a shot hits first in the next dtMs, or -1.
 func (g *game) firstRockOn(shot int, dtMs float32) int {
-	r, path := g.rocks, shape.PathOf(g.shots, shot, dtMs)
-	x, y, reach := path.Around(fastestRock * sliceMs / 1000)
-	first, soonest := -1, float32(shape.Never)
+	r, path := g.rocks, kit.PathOf(g.shots, shot, dtMs)
+	x, y, reach := path.BoundingCircle(fastestRock * sliceMs / 1000)
+	first, soonest := -1, float32(kit.Miss)
 	for _, hit := range g.hits[:asm.Overlap(g.hits, 0, r.X, r.Y, r.R, x, y, reach)] {
-		drift, relative := shape.PathOf(r, int(hit), dtMs), path
+		drift, relative := kit.PathOf(r, int(hit), dtMs), path
 		relative.DX, relative.DY = path.DX-drift.DX, path.DY-drift.DY
 		if when := relative.HitsPolygon(g.rockShape(int(hit))); when < soonest {
 			first, soonest = int(hit), when

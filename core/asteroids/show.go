@@ -3,7 +3,7 @@ package asteroids
 import (
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/own"
+	"github.com/morula-engine/morula/core/kit"
 )
 
 // The client's protocol.ts has the same numbers, and docs/games.md explains them.
@@ -36,7 +36,7 @@ func (g *game) Show() {
 	}
 	s := g.shots
 	for i, data := range s.Data {
-		moving.Append(core.Entity{ID: s.ID[i], Kind: kindShot, Owner: data.owner.Player, X: s.X[i], Y: s.Y[i], Size: s.R[i], Extra: uint32(data.course)})
+		moving.Append(kit.BodyEntity(s, i, kindShot, data.owner.Player, uint32(data.course)))
 	}
 	for p := range g.players.All() {
 		if p.Alive {
@@ -47,7 +47,7 @@ func (g *game) Show() {
 
 func (g *game) rockEntity(i int) core.Entity {
 	r := g.rocks
-	return core.Entity{ID: r.ID[i], Kind: kindRock, X: r.X[i], Y: r.Y[i], Size: r.R[i], Extra: r.Data[i].look}
+	return kit.BodyEntity(r, i, kindRock, 0, r.Data[i].look)
 }
 
 func (g *game) shipEntity(p *seat) core.Entity {
@@ -57,7 +57,7 @@ func (g *game) shipEntity(p *seat) core.Entity {
 func (g *game) shipExtra(p *seat) uint32 {
 	d := &p.Data
 	return uint32(d.heading) | uint32(d.hull)<<hullShift | uint32(g.shields(p))<<shieldsShift |
-		own.Flag(d.thrusting, thrustingBit) | own.Flag(d.hitsTaken > 0 && g.nowMs < d.immuneUntilMs, immuneBit)
+		kit.Flag(d.thrusting, thrustingBit) | kit.Flag(d.hitsTaken > 0 && g.nowMs < d.immuneUntilMs, immuneBit)
 }
 
 func (g *game) View(id core.PlayerID, view *core.View) {
@@ -66,20 +66,15 @@ func (g *game) View(id core.PlayerID, view *core.View) {
 	d, h := &p.Data, hullOf(p.Data.hull)
 	thrust, top := g.engine(h)
 	view.Box = asm.BoxAround(p.X, p.Y, viewWidth+viewMargin, viewHeight+viewMargin)
-	view.Own = own.Append(view.Own, lifeOf(viewer), p.Standing,
+	view.Own = kit.AppendOwn(view.Own, lifeOf(viewer), p.Standing,
 		d.vx, d.vy, float32(d.heading), thrust, float32(h.turn), top,
 		float32(d.hull), float32(g.shields(p)), float32(d.rocksShot),
 		float32(max(-g.nowMs, 0)), float32(d.seconds), float32(g.alive), float32(g.lastWreck))
 }
 
-func lifeOf(p *seat) own.Life {
-	switch {
-	case p.Alive:
-		return own.Alive
-	case p.Data.id == 0:
-		return own.Spawning
-	case p.Data.mourning:
-		return own.Dead
+func lifeOf(p *seat) kit.Life {
+	if p.Data.id == 0 {
+		return kit.Spawning
 	}
-	return own.Spectating
+	return p.Life()
 }

@@ -1,8 +1,8 @@
 package cells
 
-import "github.com/morula-engine/morula/pool"
+import "github.com/morula-engine/morula/core/cells/internal/solver"
 
-// sweepShare is how far the border moves between two sweeps of what it has passed.
+// sweepShare is how far the border moves before the cells that it has passed are removed again.
 const sweepShare = 0.005
 
 // walls returns the half-extents of the part of the map that is in play.
@@ -15,7 +15,7 @@ func (g *Game) within(count int) int {
 	return int(float64(count) * float64(g.round.Border) * float64(g.round.Border))
 }
 
-// shrinkBorder moves the walls in. They push players along, and take the rest off the map.
+// shrinkBorder moves the walls in. They push players' cells along, and remove any other cell that they pass.
 func (g *Game) shrinkBorder() {
 	r := &g.round
 	if r.Border = 1; g.ShrinkSeconds > 0 {
@@ -28,13 +28,13 @@ func (g *Game) shrinkBorder() {
 	r.swept = r.Border
 	halfWidth, halfHeight := g.walls()
 	passed := func(x, y, r float32) bool { return max(x, -x)+r > halfWidth || max(y, -y)+r > halfHeight }
-	g.removePellets(func(p *pellet) bool { return passed(p.x, p.y, p.r) })
-	for _, b := range [...]*pool.Block{&g.viruses, &g.mothers} {
+	g.removePellets(passed)
+	for _, b := range [...]*solver.Block{&g.viruses, &g.mothers} {
 		for i := b.Start(); i < b.End(); i++ {
 			if passed(g.cells.X[i], g.cells.Y[i], g.cells.R[i]) {
 				g.remove(i)
 			}
 		}
-		g.dropGone(b, g.ownScratch())
+		g.cells.DropGone(b)
 	}
 }

@@ -15,16 +15,17 @@ const (
 	botTrickMaxScore = 40000
 )
 
-// steerBots seats one more bot if any is missing, sends away any too many, and
-// lets those whose state has run out pick another. The first ones may hunt.
+// steerBots adds bots if there are too few, removes any surplus, and picks a new state for
+// each bot whose state has expired. The first HUNTING_BOTS of them hunt instead.
 func (g *Game) steerBots() {
-	if g.bots < g.Bots {
+	for range g.botsDue() {
 		g.bots++
 		g.scene.Emit(core.Event{Kind: core.EventBotJoined, Player: g.takeSeat(bot, g.smallestTeam()).id})
 	}
 	if g.bots == 0 {
 		return
 	}
+	g.indexForHunters()
 	rank := 0
 	for _, s := range g.seats {
 		if s.role != bot || !s.seated() {
@@ -34,18 +35,18 @@ func (g *Game) steerBots() {
 		case rank > g.Bots:
 			g.bots--
 			g.dismiss(s)
-		case g.nowMs < s.nextPlanMs:
+		case g.nowMs < s.nextDecisionMs:
 		case rank <= g.Hunters:
-			s.nextPlanMs = g.nowMs + g.hunt(s)
+			s.nextDecisionMs = g.nowMs + g.hunt(s)
 		default:
-			s.nextPlanMs = g.nowMs + float64(1000*g.plan(s))
+			s.nextDecisionMs = g.nowMs + float64(1000*g.decide(s))
 		}
 	}
 }
 
-// plan picks a bot's next state, and returns for how many seconds. It never looks
+// decide picks a bot's next state, and returns for how many seconds. It never looks
 // at the world, so it costs next to nothing.
-func (g *Game) plan(s *seat) (seconds int) {
+func (g *Game) decide(s *seat) (seconds int) {
 	p := &s.players[0]
 	if p.score < botRespawnShare*massOf(g.BotSize) {
 		g.respawn(p)

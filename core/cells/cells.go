@@ -1,6 +1,10 @@
 // Package cells is the game of cells that eat, split and feed.
 //
 // An input's X and Y are the aim, in map coordinates. docs/cells.md has the rules.
+// A [Variant] adds rules of your own.
+//
+// Game.step lists the phases of a step, most of which have a file of their own. A seat is a
+// person, bot or minion, and a player is one set of cells with one aim: dual control gives a seat two.
 package cells
 
 import "github.com/morula-engine/morula/core"
@@ -8,11 +12,15 @@ import "github.com/morula-engine/morula/core"
 // Definition returns the game, for a server or for core.NewWorld.
 func Definition() core.Definition {
 	return core.Definition{
-		Name:     "cells",
-		Version:  1,
-		Settings: core.SettingsOf[settings](),
-		Modes:    modes(),
-		New:      func(config core.Config) core.Game { return newGame(config) },
+		Name:       "cells",
+		Version:    1,
+		Settings:   core.SettingsOf[settings](),
+		Modes:      modes(),
+		Commands:   commands(),
+		Adjustable: adjustable(),
+		Spec:       func(values core.Values) core.Spec { return specOf(core.Read[settings](values)) },
+		New:        func(config core.Config) core.Game { return newGame(config) },
+		Load:       func(config core.Config, data []byte) (core.Game, error) { return load(newGame(config), data) },
 	}
 }
 
@@ -23,7 +31,7 @@ const HeldFeed = 1
 const (
 	// ActionSplit queues Arg split presses.
 	ActionSplit = core.FirstGameAction + iota
-	// ActionFeed queues Arg volleys.
+	// ActionFeed queues Arg feed presses.
 	ActionFeed
 	// ActionLock turns the line lock on or off.
 	ActionLock
@@ -31,9 +39,9 @@ const (
 	ActionSwitch
 	// ActionMinionSplit queues Arg split presses for each of the person's minions.
 	ActionMinionSplit
-	// ActionMinionFeed queues Arg volleys for each of them.
+	// ActionMinionFeed queues Arg feed presses for each of the person's minions.
 	ActionMinionFeed
-	// ActionMinionFreeze stops them, or lets them follow the aim again.
+	// ActionMinionFreeze toggles whether the person's minions stand still or follow the aim.
 	ActionMinionFreeze
 )
 
@@ -47,4 +55,6 @@ const (
 	KindEjected
 	KindDead
 	KindMother
+	// KindMarker is not a cell, but a Marker that a variant shows.
+	KindMarker
 )

@@ -10,22 +10,22 @@ import (
 func TestCommandsChangeAPlayer(t *testing.T) {
 	w := newTable(t, core.Values{"PLAYER_MERGE_TIME": 1000})
 	id := w.seat(0, 0, 100)
-	obey := func(name string, value float64) {
+	apply := func(name string, value float64) {
 		t.Helper()
-		if err := w.world.Command(core.Command{Name: name, Player: id, Value: value}); err != nil {
+		if _, err := w.world.Command(core.Command{Name: name, Player: id, Value: value}); err != nil {
 			t.Fatal(err)
 		}
 	}
-	obey("mass", 5000)
-	obey("explode", 0)
+	apply("mass", 5000)
+	apply("explode", 0)
 	if w.tick(40); len(w.all(KindPlayer)) != 16 || !near(totalMass(w.Cells(nil)), 5000) {
 		t.Fatalf("the cells are %v", w.Cells(nil))
 	}
-	obey("merge", 0)
+	apply("merge", 0)
 	w.until(200, "the cells merged", func() bool { return len(w.all(KindPlayer)) == 1 })
-	obey("minions", 2)
+	apply("minions", 2)
 	w.tick(3)
-	obey("kill", 0)
+	apply("kill", 0)
 	if w.tick(1); w.Status(id).Alive || len(w.heard(core.EventDied)) != 1 || len(w.heard(core.EventBotJoined)) != 2 {
 		t.Errorf("the events are %v", w.events)
 	}
@@ -37,7 +37,7 @@ func TestABadCommandSaysWhyAndChangesNothing(t *testing.T) {
 	w.tick(1)
 	before := w.Hash()
 	for want, c := range map[string]core.Command{
-		"no player 0":      {Name: "kill"},
+		"needs a player":   {Name: "kill"},
 		"no player 900":    {Name: "kill", Player: 900},
 		"is not alive":     {Name: "merge", Player: dead},
 		"must be from 1":   {Name: "mass", Player: alive},
@@ -45,7 +45,7 @@ func TestABadCommandSaysWhyAndChangesNothing(t *testing.T) {
 		"only a person":    {Name: "minions", Player: 3},
 		`no command "fly"`: {Name: "fly", Player: alive},
 	} {
-		if err := w.world.Command(c); err == nil || !strings.Contains(err.Error(), want) || w.Hash() != before {
+		if _, err := w.world.Command(c); err == nil || !strings.Contains(err.Error(), want) || w.Hash() != before {
 			t.Errorf("%+v gave %v, want %q", c, err, want)
 		}
 	}

@@ -1,22 +1,21 @@
 package cells
 
-import "github.com/morula-engine/morula/quadtree"
-
 // CopyFrom makes g the same world as another, so that the same inputs give both
 // the same future. Once g has held as busy a world, it does not allocate.
 //
-// It is for search. The scene hears nothing of it, so g must have no viewers,
+// It is meant for tree search. The scene is not updated, so g must have no viewers,
 // and its core.World still takes inputs only from those who joined through it.
 func (g *Game) CopyFrom(other *Game) {
+	if g.hooks != nil || other.hooks != nil {
+		panic("cells: a variant's world cannot be copied")
+	}
 	if g == other {
 		return
 	}
-	if g.area != other.area || g.pellets.expected != other.pellets.expected {
-		g.area, g.pellets.expected = other.area, other.pellets.expected
-		g.pellets.grid = quadtree.NewGrid(g.area, g.pellets.expected)
-	}
-	g.adopt(other.settings)
-	g.progress = other.progress
+	g.area, g.pellets.expected = other.area, other.pellets.expected
+	g.applySettings(other.settings)
+	g.worldState = other.worldState
+	g.reserveStorage(other.reserved.cells, other.reserved.players)
 	g.pellets.shed = other.pellets.shed
 	g.pellets.grid.CopyFrom(other.pellets.grid)
 	g.pellets.bySlot = append(g.pellets.bySlot[:0], other.pellets.bySlot...)
@@ -33,7 +32,7 @@ func (g *Game) CopyFrom(other *Game) {
 		*s = *source
 		for half := range s.players {
 			p := &s.players[half]
-			p.seat, p.turn = s, turn{}
+			p.seat, p.stepState = s, stepState{}
 			g.cells.CopyBlock(&p.Block, other.cells, &source.players[half].Block)
 		}
 	}

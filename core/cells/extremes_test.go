@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/pool"
 )
 
 // backwards takes tasks in the other order, and spreads them over three workers.
@@ -26,9 +25,9 @@ func extremes(r *core.Rand) core.Values {
 	values := eventful()
 	values["ROUND_TIME"], values["ROUND_COUNTDOWN"], values["PLAYER_SPAWN_DELAY"], values["TEAMS"] = 4, 0.2, 0, r.Below(maxTeams+1)
 	// These only make a step long.
-	most := map[string]float64{"PLAYER_MAX_CELLS": 512, "VIRUS_COUNT": 200, "PELLET_COUNT": 5000, "SAFE_SPAWN_TRIES": 128, "MINIONS": 5, "BOTS": 30}
+	limit := map[string]float64{"PLAYER_MAX_CELLS": 512, "VIRUS_COUNT": 200, "PELLET_COUNT": 5000, "SAFE_SPAWN_TRIES": 128, "MINIONS": 5, "BOTS": 30}
 	for _, s := range Definition().Settings {
-		if high, capped := most[s.Name]; capped {
+		if high, capped := limit[s.Name]; capped {
 			s.Max = high
 		}
 		switch s.Default.(type) {
@@ -67,7 +66,7 @@ func (g *Game) checkBooks() error {
 	if i := slices.IndexFunc(cells, isUnsound); i >= 0 {
 		return fmt.Errorf("a cell is %+v", cells[i])
 	}
-	if taken := pool.MaxSlots - g.ids.Free(); taken != len(cells) {
+	if taken := g.ids.Slots() - g.ids.Free(); taken != len(cells) {
 		return fmt.Errorf("%d ids are taken for %d cells", taken, len(cells))
 	}
 	var counts [minion + 1]int
@@ -111,7 +110,7 @@ func TestExtremeSettingsThatChangeInPlayKeepAWorldSound(t *testing.T) {
 						t.Fatalf("the copy differs by change %d", i)
 					}
 					change = core.Change{Kind: core.ChangeSettings, Values: resolve(t, extremes(&r))}
-					for _, fixed := range []string{"MAP_HW", "MAP_HH", "PHYSICS_TPS", "MAX_PLAYERS", "TEAMS"} {
+					for _, fixed := range []string{"MAP_HW", "MAP_HH", "PHYSICS_TPS", "MAX_PLAYERS", "TEAMS", "BIG_WORLD"} {
 						change.Values[fixed] = first[fixed]
 					}
 				case i%300 == 50:
@@ -127,7 +126,7 @@ func TestExtremeSettingsThatChangeInPlayKeepAWorldSound(t *testing.T) {
 				if err := game.checkBooks(); err != nil {
 					t.Fatalf("after change %d, %+v: %v", i, change, err)
 				}
-				if game.ids.Free() < pool.MaxSlots-8000 {
+				if game.ids.Free() < game.ids.Slots()-8000 {
 					return // A full pool has its own test, and is slow.
 				}
 			}
@@ -142,7 +141,7 @@ func TestDecayLeavesACell(t *testing.T) {
 	if err := w.checkBooks(); err != nil {
 		t.Fatal(err)
 	}
-	if r := w.all(KindPlayer)[0].R; r < maxDecay*leastDecaying || r > leastDecaying {
+	if r := w.all(KindPlayer)[0].R; r < maxDecay*minDecayRadius || r > minDecayRadius {
 		t.Errorf("the radius is %v", r)
 	}
 }

@@ -24,7 +24,7 @@ func (g *Game) feed(p *player) {
 	if !p.feedHeld && p.feeds == 0 || g.nowMs <= p.poppedMs+g.NoFeedAfterPopMs {
 		return
 	}
-	// A tick that comes a little early must not put its volleys off to the next.
+	// A tick that comes a little early must not delay its feeds until the next one.
 	dueMs := g.nowMs + float64(g.dtMs/4)
 	if p.nextFeedMs <= dueMs-g.dtMs {
 		p.nextFeedMs = g.nowMs
@@ -55,16 +55,16 @@ func (g *Game) volley(p *player) {
 			sin, cos := core.SinCos(p.seat.random.Between(-g.FeedSpread, g.FeedSpread))
 			dirX, dirY = core.Dot(dirX, dirY, cos, -sin), core.Dot(dirX, dirY, sin, cos)
 		} else {
-			dirX, dirY = lean(dirX, dirY)
+			dirX, dirY = addRoundingError(dirX, dirY)
 		}
 		c.DirX[e], c.DirY[e], c.Boost[e], c.Tag[e] = dirX, dirY, scale*g.FeedBoost, uint32(p.seat.id)
 		slots--
 	}
 }
 
-// lean gives a direction along an axis the rounding error that it has in OgarX, which takes it
+// addRoundingError gives a direction along an axis the rounding error that it has in OgarX, which takes it
 // through an angle from +y. Pushes widen that, so a stream fans out and does not back up in one line.
-func lean(dirX, dirY float32) (x, y float32) {
+func addRoundingError(dirX, dirY float32) (x, y float32) {
 	const cosOfRightAngle = 6.123234e-17
 	switch {
 	case dirY == 0:

@@ -17,12 +17,12 @@ const (
 	strikeMaxCells          = 2
 
 	// How much a thing pulls or repels, against food of the same radius.
-	preyPull, virusDread, threatDread = 60, 100, 150
+	preyPull, virusRepulsion, threatRepulsion = 60, 100, 150
 	// huntInertia is the weight of the last course, which keeps a hunter from dithering between equal pulls.
 	huntInertia = 0.7
 )
 
-// hunter is what a bot makes of what it sees from its biggest cell.
+// hunter holds a hunting bot's assessment of the cells around its biggest one.
 type hunter struct {
 	Cell
 	pullX, pullY float32
@@ -40,9 +40,9 @@ func (g *Game) hunt(s *seat) (waitMs float64) {
 	i := g.biggestCell(p)
 	h := hunter{Cell: Cell{X: g.cells.X[i], Y: g.cells.Y[i], R: g.cells.R[i]}}
 	sight := h.R + float32(huntSight*max(g.SplitBoost, h.R))
-	g.seen = g.Look(g.seen[:0], asm.BoxAround(h.X, h.Y, sight, sight), everyKind)
-	for _, cell := range g.seen {
-		if cell.Kind > KindTwin || !g.allied(p, &g.seats[cell.Player].players[cell.Kind]) {
+	g.seen = g.lookAround(g.seen[:0], asm.BoxAround(h.X, h.Y, sight, sight))
+	for i := range g.seen {
+		if cell := &g.seen[i]; cell.Kind > KindTwin || !g.allied(p, &g.seats[cell.Player].players[cell.Kind]) {
 			g.consider(&h, cell, p.Len() < g.MaxCells)
 		}
 	}
@@ -60,7 +60,7 @@ func (g *Game) hunt(s *seat) (waitMs float64) {
 	return huntEveryMs
 }
 
-func (g *Game) consider(h *hunter, cell Cell, canPop bool) {
+func (g *Game) consider(h *hunter, cell *Cell, canPop bool) {
 	dx, dy := cell.X-h.X, cell.Y-h.Y
 	distance := max(core.Length(dx, dy), 1)
 	gap := max(distance-h.R-cell.R, g.PelletSize)
@@ -69,15 +69,15 @@ func (g *Game) consider(h *hunter, cell Cell, canPop bool) {
 	switch isPlayer := cell.Kind <= KindTwin; {
 	case cell.Kind == KindVirus || cell.Kind == KindMother:
 		if gap < h.R && (edible && canPop || cell.Kind == KindMother && cell.R > h.R*g.EatRatio) {
-			weight = -virusDread
+			weight = -virusRepulsion
 		}
 	case isPlayer && cell.R > h.R*g.EatRatio:
-		weight, h.endangered = -threatDread, true
+		weight, h.endangered = -threatRepulsion, true
 	case isPlayer:
 		h.endangered = h.endangered || cell.R > half*g.EatRatio
-		weight = float32(preyPull * one(edible))
+		weight = float32(preyPull * boolToInt(edible))
 		if half > cell.R*g.EatRatio && cell.R > max(h.target.R, strikeSize*h.R) && distance < float32(strikeReach*g.SplitBoost)+float32(half) {
-			h.target = cell
+			h.target = *cell
 		}
 	case edible && !g.isCornered(cell, h.R):
 		weight = 1
@@ -87,6 +87,7 @@ func (g *Game) consider(h *hunter, cell Cell, canPop bool) {
 }
 
 // isCornered reports whether food may lie too deep in a corner for a cell of radius r.
-func (g *Game) isCornered(food Cell, r float32) bool {
-	return max(food.X, -food.X) > g.motion.HalfWidth-r && max(food.Y, -food.Y) > g.motion.HalfHeight-r
+func (g *Game) isCornered(food *Cell, r float32) bool {
+	x, y := g.motion.HalfWidth-r, g.motion.HalfHeight-r
+	return (food.X > x || -food.X > x) && (food.Y > y || -food.Y > y)
 }

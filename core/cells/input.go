@@ -1,6 +1,9 @@
 package cells
 
-import "github.com/morula-engine/morula/core"
+import (
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/core/cells/internal/solver"
+)
 
 // Input steers the half that a person controls.
 func (g *Game) Input(id core.PlayerID, in core.Input) {
@@ -13,7 +16,7 @@ func (g *Game) Input(id core.PlayerID, in core.Input) {
 	switch in.Action {
 	case core.ActionSpawn:
 		g.respawn(p)
-		if !s.alive && !g.admits() {
+		if !s.alive && !g.allowsSpawns() {
 			s.spectating = true
 		}
 	case core.ActionSpectate:
@@ -39,12 +42,12 @@ func (p *player) press(splits, feeds uint16) {
 	p.splits, p.feeds = min(p.splits+int(splits), maxQueuedPresses), min(p.feeds+int(feeds), maxQueuedPresses)
 }
 
-// respawn gives up a life, unless it has only just begun, and asks for another.
+// respawn ends the current life, unless it has only just begun, and asks for a new one.
 func (g *Game) respawn(p *player) {
 	if p.Len() == 0 {
 		p.wantsSpawn = true
 	} else if g.hasWaited(p) {
-		p.wantsSpawn, p.doomed = true, true
+		p.wantsSpawn, p.dying = true, true
 	}
 }
 
@@ -71,17 +74,11 @@ func (g *Game) heading(p *player, i int) (x, y float32) {
 	return x / distance, y / distance
 }
 
-// splitAndFeed acts on the presses. Both take slots, so players go in order.
+// splitAndFeed acts on the queued presses. Both allocate ids, so it runs on one thread, in the order of players.
 func (g *Game) splitAndFeed() {
-	for _, s := range g.seats {
-		if !s.alive {
-			continue
-		}
-		for i := range s.players {
-			if p := &s.players[i]; p.Len() > 0 {
-				g.split(p)
-				g.feed(p)
-			}
-		}
+	for i, p := range g.acting {
+		g.prefetchAhead(g.acting, i, (*solver.Cells).PrefetchAll)
+		g.split(p)
+		g.feed(p)
 	}
 }

@@ -19,9 +19,9 @@ func (g *Game) toggleLock(p *player) {
 	}
 }
 
-// unlockAtWall runs right after the walls have put cells exactly against themselves.
+// unlockAtWall ends a line lock when a cell touches a wall. It must run right after cells are clamped to the walls.
 func (g *Game) unlockAtWall(p *player) {
-	x, y, r := g.run(&p.Block)
+	x, y, r := g.circlesOf(&p.Block)
 	for i := range x {
 		if max(x[i], -x[i]) >= g.motion.HalfWidth-r[i] || max(y[i], -y[i]) >= g.motion.HalfHeight-r[i] {
 			p.lock.on = false
@@ -30,7 +30,7 @@ func (g *Game) unlockAtWall(p *player) {
 }
 
 func (g *Game) projectOnLine(p *player) {
-	x, y, _ := g.run(&p.Block)
+	x, y, _ := g.circlesOf(&p.Block)
 	for i := range x {
 		aside := core.Dot(x[i]-p.aimX, y[i]-p.aimY, -p.lock.dirY, p.lock.dirX)
 		x[i] += float32(aside * p.lock.dirY)

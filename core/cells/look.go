@@ -3,7 +3,7 @@ package cells
 import (
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/pool"
+	"github.com/morula-engine/morula/core/cells/internal/solver"
 )
 
 const everyKind = 1<<core.MaxKinds - 1
@@ -13,9 +13,9 @@ const everyKind = 1<<core.MaxKinds - 1
 // It changes nothing that a step depends on, but is for one goroutine at a time.
 func (g *Game) Look(list []Cell, box asm.Box, kinds uint16) []Cell {
 	found := &g.ownScratch().found
-	take := func(b *pool.Block, kind uint8, owner core.PlayerID) {
+	take := func(b *solver.Block, kind uint8, owner core.PlayerID) {
 		if b.Len() > 0 && kinds>>kind&1 != 0 && (kind > KindTwin || g.seats[owner].players[kind].box.Touches(box)) {
-			x, y, r := g.run(b)
+			x, y, r := g.circlesOf(b)
 			found.Truncate(0)
 			found.Select(0, x, y, r, box)
 			list = appendCells(list, found, kind, owner)

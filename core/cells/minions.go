@@ -2,14 +2,17 @@ package cells
 
 import "github.com/morula-engine/morula/core"
 
-// retinue is what a person has of minions: small players that follow their aim.
-type retinue struct {
+// minionGroup holds a person's minions: small players that follow that person's aim.
+type minionGroup struct {
 	count, wanted int
 	frozen        bool
 }
 
-// steerMinions gives each person one more minion if any is missing, and points the others.
+// steerMinions adds a minion for each person who has too few, and sets the aim of every minion.
 func (g *Game) steerMinions() {
+	if g.Minions == 0 && !g.minionsWanted {
+		return
+	}
 	for _, s := range g.seats {
 		switch {
 		case !s.seated():
@@ -34,9 +37,9 @@ func (g *Game) follow(m, owner *seat) {
 	}
 }
 
-// wantMinions sends away at once those that a person has too many.
+// wantMinions sets how many minions a person should have, and removes any surplus at once.
 func (g *Game) wantMinions(owner *seat, count int) {
-	owner.minions.wanted = count
+	owner.minions.wanted, g.minionsWanted = count, g.minionsWanted || count > 0
 	for i := len(g.seats) - 1; owner.minions.count > count; i-- {
 		if m := g.seats[i]; m.serves(owner) {
 			g.minions--
@@ -48,7 +51,7 @@ func (g *Game) wantMinions(owner *seat, count int) {
 
 func (s *seat) serves(owner *seat) bool { return s.seated() && s.owner == owner.id }
 
-// pressForMinions queues splits and volleys for all of a person's minions.
+// pressForMinions queues split and feed presses for all of a person's minions.
 func (g *Game) pressForMinions(owner *seat, splits, feeds uint16) {
 	if owner.minions.count == 0 {
 		return

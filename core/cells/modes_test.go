@@ -29,7 +29,7 @@ func TestTeammatesPushAndRivalsEat(t *testing.T) {
 	if w.Status(rival).Alive || !b.Alive || a.X-b.X < 400 {
 		t.Errorf("the cells are %v", w.Cells(nil))
 	}
-	if own := w.own(big); !bytes.HasSuffix(own, []byte{moreTeams, 255, 0}) || own[0]&ownMore == 0 {
+	if own := w.own(big); !bytes.HasSuffix(own, []byte{OwnMoreTeams, 255, 0}) || own[0]&OwnMore == 0 {
 		t.Errorf("the viewer is told %v", own)
 	}
 }
@@ -68,7 +68,7 @@ func TestARoundEndsOnATimerOrAtAMassAndCountsDown(t *testing.T) {
 			t.Fatalf("%v: the round is %+v", changes, w.round)
 		}
 		w.tick(1)
-		if own := w.own(small); !bytes.HasSuffix(own, []byte{moreRound, byte(RoundWon), 3, 0, byte(big), 0, 2, 0}) || w.heard(core.EventNotice)[0].Player != big {
+		if own := w.own(small); !bytes.HasSuffix(own, []byte{OwnMoreRound, byte(RoundWon), 3, 0, byte(big), 0, 2, 0}) || w.heard(core.EventNotice)[0].Player != big {
 			t.Errorf("%v: the viewer is told %v", changes, own)
 		}
 		w.tick(61)
@@ -101,7 +101,7 @@ func TestTheLastManStandingWinsAsTheWallsCloseIn(t *testing.T) {
 	if walls > 10200 || w.Status(late).Alive || slices.ContainsFunc(w.Cells(nil), func(c Cell) bool { return max(c.X, -c.X, c.Y, -c.Y) > walls }) {
 		t.Fatalf("the round is %+v, and the latecomer %+v", w.round, w.Status(late))
 	}
-	if err := w.world.Command(core.Command{Name: "mass", Player: second, Value: 2500}); err != nil {
+	if _, err := w.world.Command(core.Command{Name: "mass", Player: second, Value: 2500}); err != nil {
 		t.Fatal(err)
 	}
 	w.world.Input(first, core.Input{})
@@ -126,7 +126,7 @@ func TestMinionsFollowObeyAndLeaveWithTheirOwner(t *testing.T) {
 	}
 	w.act(owner, ActionMinionFreeze, 0)
 	was := w.Status(joined[0].Player)
-	if w.tick(5); !near(w.Status(joined[0].Player).X, was.X) || !bytes.HasSuffix(w.own(owner), []byte{moreMinions, 3, 1}) {
+	if w.tick(5); !near(w.Status(joined[0].Player).X, was.X) || !bytes.HasSuffix(w.own(owner), []byte{OwnMoreMinions, 3, 1}) {
 		t.Errorf("a frozen minion went from %+v to %+v", was, w.Status(joined[0].Player))
 	}
 	w.act(owner, ActionMinionSplit, 1)

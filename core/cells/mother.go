@@ -16,13 +16,13 @@ const (
 	motherMapShare = 0.25
 )
 
-// tendMothers lets mother cells eat, and shed as pellets what they have eaten.
-func (g *Game) tendMothers() {
+// updateMothers lets mother cells eat, and shed as pellets what they have eaten.
+func (g *Game) updateMothers() {
 	if g.mothers.Len() == 0 {
 		return
 	}
 	s, c := g.ownScratch(), g.cells
-	g.tick(&g.mothers, &g.motion)
+	g.integrate(&g.mothers, &g.motion)
 	biggest := max(g.MotherSize, motherMapShare*min(g.HalfWidth, g.HalfHeight))
 	for i := g.mothers.Start(); i < g.mothers.End(); i++ {
 		if !isGone(c.R[i]) {
@@ -31,15 +31,15 @@ func (g *Game) tendMothers() {
 			g.shed(i)
 		}
 	}
-	g.dropGone(&g.mothers, s)
+	g.cells.DropGone(&g.mothers)
 }
 
 // feedMother lets mother cell i eat ejected cells, flying viruses and players' cells.
 func (g *Game) feedMother(i int, s *scratch) {
 	c := g.cells
 	box := asm.BoxAround(c.X[i], c.Y[i], c.R[i], c.R[i])
-	eats := func(food int) bool {
-		if !g.canEat(i, food) {
+	eats := func(group, food int) bool {
+		if !g.canEat(i, food) || g.eatRule != nil && !g.eatRule.CanEat(g.cellAt(i, KindMother, 0), g.foodAt(group, food)) {
 			return false
 		}
 		g.contacts++
@@ -49,17 +49,26 @@ func (g *Game) feedMother(i int, s *scratch) {
 	}
 	s.found.Truncate(0)
 	g.findEjected(&s.found, box)
-	g.tree.Query(&s.found, box)
+	ejected, prey := s.found.Len(), 0
+	g.findBodies(&s.found, box)
+	for _, tag := range s.found.Tag[ejected:] {
+		group := groupOf(tag)
+		prey += boolToInt(group >= firstPlayerGroup || group == virusGroup && c.Boost[g.viruses.Start()+placeOf(tag)] > 1)
+	}
+	if prey > 1 {
+		s.found.Truncate(ejected)
+		g.findBodiesInOrder(&s.found, box)
+	}
 	for _, tag := range s.found.Tag {
 		switch group, place := groupOf(tag), placeOf(tag); {
 		case group == ejectedGroup:
-			eats(g.ejected.Start() + place)
+			eats(group, g.ejected.Start()+place)
 		case group == virusGroup && c.Boost[g.viruses.Start()+place] > 1:
-			eats(g.viruses.Start() + place)
+			eats(group, g.viruses.Start()+place)
 		case group >= firstPlayerGroup:
 			prey := g.playing[group-firstPlayerGroup]
 			for food := prey.Start(); food < prey.End(); food++ {
-				if eats(food) {
+				if eats(group, food) {
 					prey.lostCells, prey.seat.life.killer = true, 0
 				}
 			}
@@ -71,11 +80,11 @@ func (g *Game) feedMother(i int, s *scratch) {
 func (g *Game) shed(i int) {
 	c := g.cells
 	for {
-		rate, most := g.MotherShedRate, maxShedPellets
+		rate, limit := g.MotherShedRate, maxShedPellets
 		if c.R[i] <= g.MotherSize {
-			rate, most = g.MotherIdleRate, min(most, g.MotherPellets*g.mothers.Len())
+			rate, limit = g.MotherIdleRate, min(limit, g.MotherPellets*g.mothers.Len())
 		}
-		if rate == 0 || g.pellets.shed >= most || g.spareSlots() <= 0 {
+		if rate == 0 || g.pellets.shed >= limit || g.spareSlots() <= 0 {
 			c.Age[i] = 0
 			return
 		}
@@ -88,7 +97,6 @@ func (g *Game) shed(i int) {
 		dirX, dirY := g.random.Direction()
 		reach := c.R[i] + g.random.Between(shedReach/2, shedReach)
 		x, y := g.randomPlace(&g.random, asm.BoxAround(c.X[i]+float32(dirX*reach), c.Y[i]+float32(dirY*reach), 0, 0), g.PelletSize)
-		g.addPellet(x, y, g.PelletSize).shed = true
-		g.pellets.shed++
+		g.placePellet(g.ids.Take(), x, y, g.PelletSize, true)
 	}
 }

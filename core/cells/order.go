@@ -4,38 +4,38 @@ import (
 	"math"
 	"slices"
 
-	"github.com/morula-engine/morula/pool"
+	"github.com/morula-engine/morula/core/cells/internal/solver"
 )
 
 func growTo[T any](list []T, n int) []T { return slices.Grow(list, n-len(list))[:n] }
 
 func resize[T any](list []T, n int) []T { return growTo(list[:0], n) }
 
-// one turns a test into arithmetic, which keeps unpredictable branches out of a loop.
-func one(yes bool) int {
+// boolToInt turns a test into arithmetic, which keeps unpredictable branches out of a loop.
+func boolToInt(yes bool) int {
 	if yes {
 		return 1
 	}
 	return 0
 }
 
-// turnKey sorts by falling radius, then by falling boost (its top 17 bits), then by place.
-func turnKey(r, boost float32, place int) uint64 {
-	return ^(uint64(math.Float32bits(r))<<33|uint64(math.Float32bits(boost)>>14&(1<<17-1))<<16)&^(pool.MaxSlots-1) | uint64(place)
+// sortKey sorts by falling size, and then by place.
+func sortKey(r, boost float32, place int) uint64 {
+	return ^solver.SizeKey(r, boost)<<16 | uint64(place)
 }
 
-// sortForTurns puts a player's cells in the order of their turns. They were in
+// sortBySize puts a player's cells in the order in which they push, biggest first. They were in
 // order a step ago, so only the few that grew or are new are sorted, and merged back in.
-func (g *Game) sortForTurns(p *player, s *scratch) {
+func (g *Game) sortBySize(p *player, s *scratch) {
 	r, boost := g.cells.R[p.Start():p.End()], g.cells.Boost[p.Start():p.End()]
 	kept, misplaced := resize(s.keys, len(r)+1), resize(s.misplaced, len(r)+1)
 	s.keys, s.misplaced = kept, misplaced
 	var last uint64
 	k, m := 0, 0
 	for place := range r {
-		key := turnKey(r[place], boost[place], place)
+		key := sortKey(r[place], boost[place], place)
 		kept[k], misplaced[m] = key, key
-		inOrder := one(key >= last)
+		inOrder := boolToInt(key >= last)
 		k, m, last = k+inOrder, m+1-inOrder, max(last, key)
 	}
 	if m == 0 {
@@ -48,20 +48,9 @@ func (g *Game) sortForTurns(p *player, s *scratch) {
 	k, m = 0, 0
 	for i := range order {
 		a, b := kept[k], misplaced[m]
-		takeKept := one(a < b)
+		takeKept := boolToInt(a < b)
 		order[i] = int32(uint16(min(a, b)))
 		k, m = k+takeKept, m+1-takeKept
 	}
 	g.cells.Arrange(&p.Block, order, &s.arrange)
-}
-
-// dropGone closes the gaps that removed cells have left in a block.
-func (g *Game) dropGone(b *pool.Block, s *scratch) {
-	s.order = s.order[:0]
-	for place, id := range g.cells.ID[b.Start():b.End()] {
-		if id != 0 {
-			s.order = append(s.order, int32(place))
-		}
-	}
-	g.cells.Arrange(b, s.order, &s.arrange)
 }

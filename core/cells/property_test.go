@@ -8,7 +8,8 @@ import (
 
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/gametest"
+	"github.com/morula-engine/morula/core/gametest"
+	"github.com/morula-engine/morula/internal/workerpool"
 )
 
 func drawInput(r *core.Rand) core.Input {
@@ -28,12 +29,18 @@ func eventful() core.Values {
 	}
 }
 
-func TestConformance(t *testing.T) {
-	gametest.Conform(t, gametest.Case{
-		Definition: Definition(), Changes: eventful(), Input: drawInput, Hash: 0xd67dada2f70fd823,
-		Age: func(g core.Game, ms float64) { g.(*Game).nowMs, g.(*Game).round.phaseMs = ms, ms },
-	})
+func conformance() gametest.Case {
+	return gametest.Case{
+		Definition: Definition(), Changes: eventful(), Input: drawInput, Hash: 0xacd93cb101a5677f,
+		Age:   func(g core.Game, ms float64) { g.(*Game).nowMs, g.(*Game).round.phaseMs = ms, ms },
+		Tunes: tunes(),
+		Saves: "testdata/saves",
+	}
 }
+
+func TestConformance(t *testing.T) { gametest.Conform(t, conformance()) }
+
+func FuzzLoad(f *testing.F) { gametest.FuzzLoad(f, conformance()) }
 
 func pick[T any](r *core.Rand, choices ...T) T { return choices[r.Below(len(choices))] }
 
@@ -162,6 +169,23 @@ func TestEveryModeRuns(t *testing.T) {
 		w := sixPlayers(t, values)
 		if w.playAtRandom(1, 60); len(w.all(KindPlayer)) == 0 || slices.ContainsFunc(w.Cells(nil), isUnsound) {
 			t.Errorf("%s has no players, or an unsound cell", mode.Name)
+		}
+	}
+}
+
+func TestWorldsThatShareAWorkspaceDoNotAffectEachOther(t *testing.T) {
+	host, other := workerpool.New(1), core.Values{"BOTS": 30, "VIRUS_COUNT": 300, "QUADTREE_MAX_ITEMS": 2, "MAP_HW": 4000}
+	defer host.Close()
+	var alone, sharing []*table
+	for _, changes := range []core.Values{eventful(), other} {
+		alone, sharing = append(alone, sixPlayers(t, changes)), append(sharing, sixPlayers(t, changes))
+		sharing[len(sharing)-1].startThreads(host)
+	}
+	for seed := range uint64(200) {
+		for i, w := range sharing {
+			if w.playAtRandom(seed, 1) != alone[i].playAtRandom(seed, 1) || w.work != nil || len(w.Look(nil, w.area, everyKind)) != len(w.Cells(nil)) {
+				t.Fatalf("world %d differs at step %d, or has kept the workspace", i, seed)
+			}
 		}
 	}
 }

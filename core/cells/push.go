@@ -2,142 +2,185 @@ package cells
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/morula-engine/morula/asm"
+	"github.com/morula-engine/morula/core/cells/internal/solver"
 )
 
-// part is where a player's cells lie in the stage. Its turns have the same numbers, up to turnsTo.
-type part struct{ from, to, turnsTo int }
+const (
+	// vector is what the room of a block is a multiple of.
+	vector = 8
+	// lanes is how many independent ranges solver.Separate takes at once.
+	lanes = 16
+	// A batch is players whose pushes run side by side. It stays in the first-level cache. With
+	// two waves of ranges to a round, the CPU can scan for one while the other's pushes finish.
+	cellsPerBatch, playersPerBatch = 2048, 2 * lanes
+	// sizeClasses is enough for a batch's players to differ by at most a quarter, up to cellsPerBatch.
+	sizeClasses = 44
+)
+
+// resolveAll calls resolveOwn for batches of players of like size. Each has two cells or more.
+func (g *Game) resolveAll(players []*player, s *scratch) {
+	if len(players) > lanes {
+		players = sortByClass(players, s)
+	}
+	for len(players) > 0 {
+		n, cells := 1, players[0].Len()
+		for ; n < min(len(players), playersPerBatch) && cells < cellsPerBatch && players[n].Len() < cellsPerBatch; n++ {
+			cells += players[n].Len()
+		}
+		g.resolveOwn(players[:n], s)
+		players = players[n:]
+	}
+}
+
+// sortByClass returns the players, who are the first in s.bySize, with about the most cells first.
+func sortByClass(players []*player, s *scratch) []*player {
+	classOf := func(p *player) int {
+		shift := max(bits.Len(uint(p.Len()))-3, 0)
+		return max(sizeClasses-1-4*shift-p.Len()>>shift, 0)
+	}
+	var starts [sizeClasses + 1]int32
+	for _, p := range players {
+		starts[classOf(p)+1]++
+	}
+	for class := range sizeClasses {
+		starts[class+1] += starts[class]
+	}
+	s.bySize = growTo(players, 2*len(players))
+	sorted := s.bySize[len(players):]
+	for _, p := range players {
+		class := classOf(p)
+		sorted[starts[class]] = p
+		starts[class]++
+	}
+	return sorted
+}
 
 // resolveOwn lets each player's cells push each other, and then merge. Pushes
-// happen on a stage that holds just the cells that are old enough.
-func (g *Game) resolveOwn(team []*player, s *scratch) {
-	var parts [lanes]part
-	staged, met, meetings := 0, 0, meetingsFor(g.playerCells)
-	for i, p := range team {
-		if p.Len() > 1 && !p.interrupted {
-			g.sortForTurns(p, s)
-			parts[i] = g.stage(p, s, staged)
-			staged = parts[i].to
-			// A step that must ration its pushes cannot afford every pair.
-			if meetings >= asm.MaxMeetings && isDense(&s.stage, parts[i]) {
-				met += jostle(s, parts[i])
-				parts[i].turnsTo = parts[i].from
+// happen in a solver buffer that holds just the cells that are old enough.
+func (g *Game) resolveOwn(batch []*player, s *scratch) {
+	var groups, ranged [playersPerBatch]solver.Group
+	var soft [playersPerBatch]int
+	room, gathered, n := solver.RangeSlack+asm.Slack, 0, 0
+	for _, p := range batch {
+		room += p.Len()
+	}
+	s.resizeBuffer(room)
+	for i, p := range batch {
+		groups[i], soft[i] = g.gatherPlayer(p, s, gathered)
+		group := groups[i]
+		switch gathered = int(group.To); {
+		case group.From == group.To:
+		case isDense(&s.buffer, group):
+			s.contacts += separateDense(s, group)
+		default:
+			// The smallest cell has nobody to push, unless another is as small.
+			if last := group.To - 1; group.SelvesTo == group.To && !sameSize(s.buffer.R[last], s.buffer.R[last-1]) {
+				group.SelvesTo--
 			}
+			if group.To-group.From > solver.MaxRangeLength {
+				s.limited[limitNeighbours] += uint64(group.SelvesTo - group.From)
+			}
+			ranged[n] = group
+			n++
 		}
 	}
-	if staged > 0 {
-		s.stage.Truncate(staged + asm.TurnSlack)
-		team[0].contacts = met + asm.Separate(s.stage.X, s.stage.Y, s.stage.R, interleave(s, parts[:len(team)]), meetings)
+	if n > 0 {
+		// A player who is big enough to be rationed is alone in a batch.
+		contacts, dropped := solver.SeparateGroups(s.buffer.X, s.buffer.Y, s.buffer.R, ranged[:n], contactLimit(batch[0].Len()), &s.groups)
+		s.contacts += contacts
+		s.limited[limitPushes] += uint64(dropped)
 	}
-	for i, p := range team {
-		if p.interrupted {
-			continue
+	for i, p := range batch {
+		if groups[i].From < groups[i].To {
+			g.scatterPlayer(p, s, groups[i])
 		}
-		g.unstage(p, s, parts[i])
-		x, y, r := g.run(&p.Block)
+		x, y, r := g.circlesOf(&p.Block)
 		p.biggest, p.smallest = r[0], r[len(r)-1]
-		if len(r) > 1 {
+		if soft[i] > 1 {
 			g.merge(p, s)
 		}
 		p.box = asm.Bounds(x, y, r)
 	}
 }
 
-// meetingsFor is how many cells each of so many turns may push.
-func meetingsFor(turns int) int { return max(minMeetings, pushBudget/max(turns, 1)) }
+func (s *scratch) resizeBuffer(n int) {
+	s.buffer.Truncate(0)
+	s.buffer.Reserve(n)
+	s.buffer.Truncate(n)
+}
 
-// stage copies the cells that push to the stage, from index at, and gives each a turn.
-// The part is empty if no pair can push.
-func (g *Game) stage(p *player, s *scratch, at int) part {
-	x, y, radii := g.run(&p.Block)
-	ages, n := g.cells.Age[p.Start():p.End()], len(radii)
-	s.stage.Truncate(at)
-	s.stage.Reserve(n + asm.TurnSlack)
-	s.turns = growTo(s.turns[:at], at+n)
-	toX, toY, reach, places, turns := s.stage.X[at:][:n], s.stage.Y[at:][:n], s.stage.R[at:][:n], s.stage.Tag[at:][:n], s.turns[at:][:n]
-	count := 0
-	for place, age := range ages {
-		places[count] = int32(place)
-		count += one(age > g.NoPushMs)
+func sameSize(a, b float32) bool { return math.Float32bits(a)<<1 == math.Float32bits(b)<<1 }
+
+// separate is solver.Separate, with the reaches in the solver buffer.
+func (s *scratch) separate(x, y []float32, ranges []solver.ContactRange, limit int) int {
+	contacts, dropped := solver.Separate(x, y, s.buffer.R, ranges, limit)
+	s.limited[limitPushes] += uint64(dropped)
+	return contacts
+}
+
+// contactLimit is how many cells each of one player's ranges may push. It must not depend on anyone else.
+func contactLimit(ranges int) int {
+	if ranges <= pushBudget/solver.MaxContacts {
+		return solver.MaxContacts
 	}
-	least, perRadius := g.mergeAge(p)
-	hardTo := 0
-	// A turn covers all that are no bigger, so it starts at the first cell of the same size.
-	from, size := 0, uint32(0)
-	for i, place := range places[:count] {
-		r, age := radii[place], ages[place]
-		bits, soft := math.Float32bits(r), uint32(mayMerge(age-float32(g.MergeAddedMs*r), r, least, perRadius))
-		toX[i], toY[i], reach[i] = x[place], y[place], math.Float32frombits(bits|soft<<31)
-		if soft == 0 {
-			hardTo = i + 1
-		}
-		if bits != size {
-			from = i
-		}
-		size = bits
-		turns[i] = asm.Turn{Self: int32(at + i), From: int32(at + from), To: int32(at + count)}
+	return max(minContacts, pushBudget/ranges)
+}
+
+// gatherPlayer sorts a player's cells, and copies those that push to the solver buffer, from index at.
+// The group is empty if no pair can push. It also returns how many of all the cells may merge.
+func (g *Game) gatherPlayer(p *player, s *scratch, at int) (_ solver.Group, soft int) {
+	rules := solver.SiftRules{OlderThan: g.NoPushMs, Added: g.MergeAddedMs, Hard: solver.KeepHard}
+	rules.Minimum, rules.PerRadius = g.mergeAge(p)
+	count, soft, sorted := solver.Sift(&s.buffer, at, &g.cells.Motion, p.Start(), p.Len(), &rules)
+	if !sorted {
+		g.sortBySize(p, s)
+		solver.Sift(&s.buffer, at, &g.cells.Motion, p.Start(), p.Len(), &rules)
 	}
+	reach, hardTo := s.buffer.R[at:at+count], count
+	if soft == p.Len() {
+		hardTo = 0
+	}
+	for hardTo > 0 && int32(math.Float32bits(reach[hardTo-1])) < 0 {
+		hardTo--
+	}
+	from := int32(at)
 	if count < 2 || hardTo == 0 {
-		return part{at, at, at}
+		return solver.Group{From: from, HardTo: from, SelvesTo: from, To: from}, soft
 	}
-	// Soft cells pass through each other, so their turns end at the last hard cell, or are left out.
-	needed := hardTo
-	for needed < count && int(turns[needed].From) < at+hardTo {
-		needed++
+	// A soft cell that is smaller than every hard one pushes nothing.
+	selvesTo := hardTo
+	for selvesTo < count && sameSize(reach[selvesTo], reach[hardTo-1]) {
+		selvesTo++
 	}
-	for i := range turns[:needed] {
-		turns[i].To -= int32(count-hardTo) & (int32(math.Float32bits(reach[i])) >> 31)
-	}
-	if count > asm.MaxTurn {
-		for i := range turns[:needed] {
-			t := &turns[i]
-			t.From = min(max(t.From, t.Self-asm.MaxTurn/2), t.To)
-			t.To = min(t.To, t.From+asm.MaxTurn)
-		}
-	}
-	return part{at, at + count, at + needed}
+	return solver.Group{From: from, HardTo: from + int32(hardTo), SelvesTo: from + int32(selvesTo), To: from + int32(count)}, soft
 }
 
-// interleave lists every part's first turn, then every second, and so on.
-func interleave(s *scratch, parts []part) []asm.Turn {
-	total := 0
-	for _, p := range parts {
-		total += p.turnsTo - p.from
-	}
-	s.mixed = resize(s.mixed, total)
-	turns, mixed := s.turns, s.mixed
-	var room [lanes]part
-	left := append(room[:0], parts...)
-	for done, n := 0, 0; n < total; {
-		rounds, going := total, left[:0]
-		for _, p := range left {
-			if turnsLeft := p.turnsTo - p.from - done; turnsLeft > 0 {
-				rounds, going = min(rounds, turnsLeft), append(going, p)
-			}
+func (g *Game) scatterPlayer(p *player, s *scratch, at solver.Group) {
+	places := s.buffer.Tag[at.From:at.To]
+	x, y, fromX, fromY := g.cells.X[p.Start():], g.cells.Y[p.Start():], s.buffer.X[at.From:], s.buffer.Y[at.From:]
+	if len(places) == p.Len() {
+		copyVectors(x, fromX, len(places))
+		copyVectors(y, fromY, len(places))
+	} else {
+		for i, place := range places {
+			x[place], y[place] = fromX[i], fromY[i]
 		}
-		left = going
-		for lane, p := range left {
-			at := n + lane
-			for _, t := range turns[p.from+done:][:rounds] {
-				mixed[at] = t
-				at += len(left)
-			}
-		}
-		done, n = done+rounds, n+rounds*len(left)
 	}
-	return mixed
+	for i, reach := range s.buffer.R[at.From:at.To] {
+		if solver.Contained(reach) {
+			g.cells.Tag[p.Start()+int(places[i])] |= tagContained
+			p.contained = true
+		}
+	}
 }
 
-func (g *Game) unstage(p *player, s *scratch, at part) {
-	x, y, _ := g.run(&p.Block)
-	places := s.stage.Tag[at.from:at.to]
-	fromX, fromY, reach := s.stage.X[at.from:][:len(places)], s.stage.Y[at.from:][:len(places)], s.stage.R[at.from:][:len(places)]
-	for i, place := range places {
-		x[place], y[place] = fromX[i], fromY[i]
-		if asm.Buried(reach[i]) {
-			g.cells.Tag[p.Start()+int(place)] |= tagBuried
-			p.buried = true
-		}
+// copyVectors copies n entries and the rest of their last vector, such as a block's padding. It takes no call for a few.
+func copyVectors[T any](to, from []T, n int) {
+	for i := 0; i < n; i += vector {
+		entries := [vector]T(from[i:])
+		*(*[vector]T)(to[i:]) = entries
 	}
 }

@@ -3,6 +3,7 @@ package cells
 import (
 	"math"
 	"math/bits"
+	"strings"
 
 	"github.com/morula-engine/morula/core"
 )
@@ -11,7 +12,7 @@ import (
 type RoundPhase uint8
 
 const (
-	// RoundWaiting is free play until there are enough for a last man to stand.
+	// RoundWaiting is free play, until there are enough players for a last-man-standing round.
 	RoundWaiting RoundPhase = iota + 1
 	// RoundStarting counts down to that first round.
 	RoundStarting
@@ -24,14 +25,14 @@ const (
 // entryMs is for how long players can still find a place in a last-man-standing round.
 const entryMs = 3000
 
-// round is the contest as of the last step. All players are shown it.
+// round is the state of the current round after the last step. It is sent to all players.
 type round struct {
 	Phase RoundPhase
 	// SecondsLeft is 0 in a phase with no set end.
 	SecondsLeft int
 	// Contenders are the people and bots who are alive, or about to be.
 	Contenders int
-	// Winner is set in RoundWon, unless nobody was left.
+	// Winner is set in RoundWon, unless nobody was left. With teams it is the best player of the team that won.
 	Winner core.PlayerID
 	// Border is the share of the map's width and height that lies within the walls.
 	Border float32
@@ -48,8 +49,8 @@ func (g *Game) enterPhase(phase RoundPhase) {
 	g.round = round{Phase: phase, Border: 1, phaseMs: g.nowMs, swept: 1}
 }
 
-// admits reports whether a person or a bot may spawn.
-func (g *Game) admits() bool {
+// allowsSpawns reports whether a person or a bot may spawn.
+func (g *Game) allowsSpawns() bool {
 	return !g.LastStanding || g.round.Phase < RoundPlaying || g.round.Phase == RoundPlaying && g.nowMs < g.round.phaseMs+entryMs
 }
 
@@ -69,8 +70,8 @@ func (g *Game) runRound() {
 		g.enterPhase(RoundStarting)
 	case r.Phase == RoundPlaying:
 		g.shrinkBorder()
-		if due || !contested && !g.admits() || g.RoundMass > 0 && g.leader != nil && g.leader.score() >= g.RoundMass {
-			g.crownLeader()
+		if due || !contested && !g.allowsSpawns() || g.RoundMass > 0 && g.hasWinningMass() {
+			g.declareWinner()
 		}
 	case due:
 		g.nextRound()
@@ -92,27 +93,39 @@ func (g *Game) phaseLeftMs() float64 {
 	return g.round.phaseMs + float64(1000*seconds) - g.nowMs
 }
 
-// countContenders also reports whether there are two sides, and a person who would care.
+// countContenders counts those still in the round. It is contested if they are on at least two sides, and include a person.
 func (g *Game) countContenders() (count int, contested bool) {
-	open, people, teams := g.admits(), 0, uint(0)
+	open, people, teams := g.allowsSpawns(), 0, uint(0)
 	for _, s := range g.seats {
 		if s.seated() && s.role != minion && (s.alive || open && s.players[0].wantsSpawn) {
 			count++
-			people += one(s.role == person)
+			people += boolToInt(s.role == person)
 			teams |= 1 << g.teamOf(s)
 		}
 	}
 	return count, people > 0 && count > 1 && (g.Teams == 0 || bits.OnesCount(teams) > 1)
 }
 
-func (g *Game) crownLeader() {
+func (g *Game) hasWinningMass() bool {
+	_, mass := g.frontRunner()
+	return mass >= g.RoundMass
+}
+
+func (g *Game) declareWinner() {
 	g.round.Phase, g.round.phaseMs = RoundWon, g.nowMs
-	if g.leader == nil {
+	winner, _ := g.frontRunner()
+	if winner == nil {
+		g.scene.Emit(core.Event{Kind: core.EventRoundOver})
 		return
 	}
-	g.round.Winner = g.leader.id
-	if g.RoundMessage != "" {
-		g.scene.Emit(core.Event{Kind: core.EventNotice, Player: g.leader.id, Text: g.RoundMessage})
+	g.round.Winner = winner.id
+	g.scene.Emit(core.Event{Kind: core.EventRoundOver, Player: winner.id, Value: winner.score()})
+	notice := core.Event{Kind: core.EventNotice, Player: winner.id, Text: g.RoundMessage}
+	if g.Teams > 0 {
+		notice.Player, notice.Text = 0, strings.ReplaceAll(g.RoundMessage, core.NamePlaceholder, "Team "+core.TeamOf(winner.id, g.Teams).String())
+	}
+	if notice.Text != "" {
+		g.scene.Emit(notice)
 	}
 }
 
@@ -136,6 +149,9 @@ func (g *Game) nextRound() {
 // endOversize kills a player who has outgrown the world, or starts the world again.
 func (g *Game) endOversize() {
 	limit := float32(min(float64(g.HalfWidth)*float64(g.HalfHeight)/100*g.OversizeShare, maxScore))
+	if g.topScore <= limit {
+		return
+	}
 	for _, p := range g.playing {
 		if p.score <= limit {
 			continue
@@ -164,5 +180,5 @@ func (g *Game) restart() {
 	for _, b := range g.commonBlocks() {
 		g.cells.Clear(b)
 	}
-	g.removePellets(func(*pellet) bool { return true })
+	g.removePellets(func(_, _, _ float32) bool { return true })
 }

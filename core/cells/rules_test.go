@@ -11,7 +11,7 @@ import (
 func TestTheCellLimitHoldsThroughSplitsMergesAndPops(t *testing.T) {
 	w := newTable(t, core.Values{"PLAYER_MAX_CELLS": 4, "PLAYER_MERGE_INCREASE": 0.1})
 	id := w.seat(0, 0, 1000)
-	want, most := totalMass(w.Cells(nil)), 0
+	want, limit := totalMass(w.Cells(nil)), 0
 	for tick := range 300 {
 		if first := w.all(KindPlayer)[0]; tick%30 == 0 {
 			w.Place(Cell{Kind: KindVirus, X: first.X, Y: first.Y, R: 100})
@@ -19,13 +19,13 @@ func TestTheCellLimitHoldsThroughSplitsMergesAndPops(t *testing.T) {
 		}
 		w.act(id, ActionSplit, 1)
 		w.tick(1)
-		most = max(most, len(w.all(KindPlayer)))
+		limit = max(limit, len(w.all(KindPlayer)))
 		if got := totalMass(w.Cells(nil)); !near(got, want) {
 			t.Fatalf("tick %d: the mass is %v, want %v", tick, got, want)
 		}
 	}
-	if most != 4 || len(w.all(KindVirus)) == 10 {
-		t.Errorf("the player had up to %d cells, and left %d viruses", most, len(w.all(KindVirus)))
+	if limit != 4 || len(w.all(KindVirus)) == 10 {
+		t.Errorf("the player had up to %d cells, and left %d viruses", limit, len(w.all(KindVirus)))
 	}
 }
 
@@ -64,6 +64,9 @@ func TestAFullPoolLosesNoMassAndKeepsNobodyOut(t *testing.T) {
 	if own := w.all(KindPlayer); len(own) != 11 || !near(totalMass(own), 250000) {
 		t.Errorf("the player has %d cells of mass %v", len(own), totalMass(own))
 	}
+	if full := w.LimitCounts(nil)[limitCells]; full.Count != 10 {
+		t.Errorf("after 10 steps with a full pool, its count is %+v", full)
+	}
 	newcomer := w.world.Join()
 	w.act(newcomer, core.ActionSpawn, 0)
 	w.until(5, "the newcomer spawned", func() bool { return w.Status(newcomer).Alive })
@@ -71,7 +74,7 @@ func TestAFullPoolLosesNoMassAndKeepsNobodyOut(t *testing.T) {
 	fillTo(0)
 	w.world.Leave(id)
 	w.tick(1)
-	if w.Place(Cell{Kind: KindVirus, R: 1}) || len(w.Cells(nil)) != pool.MaxSlots || len(w.all(KindDead)) != 11 {
+	if w.Place(Cell{Kind: KindVirus, R: 1}) || len(w.Cells(nil)) != pool.NarrowSlots || len(w.all(KindDead)) != 11 {
 		t.Errorf("a full pool holds %d cells, %d of them dead", len(w.Cells(nil)), len(w.all(KindDead)))
 	}
 }
@@ -96,11 +99,11 @@ func TestDualControlSteersOneHalfAtATime(t *testing.T) {
 	twin := w.all(KindTwin)[0]
 	w.world.Input(id, core.Input{X: twin.X + 1000, Y: twin.Y})
 	w.tick(5)
-	if first := w.all(KindPlayer)[0]; first.X != 0 || w.all(KindTwin)[0].X <= twin.X || w.own(id)[0]&ownSecondHalf == 0 {
+	if first := w.all(KindPlayer)[0]; first.X != 0 || w.all(KindTwin)[0].X <= twin.X || w.own(id)[0]&OwnSecondHalf == 0 {
 		t.Errorf("the halves are %v", w.Cells(nil))
 	}
 	w.act(id, ActionSwitch, 0)
-	if w.own(id)[0]&ownSecondHalf != 0 {
+	if w.own(id)[0]&OwnSecondHalf != 0 {
 		t.Error("switching did not return to the first half")
 	}
 }
@@ -130,7 +133,7 @@ func TestADeathNamesItsKillerAndDelaysTheNextLife(t *testing.T) {
 	w := newTable(t, nil)
 	eater, prey := w.seat(0, 0, 300), w.seat(10, 0, 100)
 	w.tick(1)
-	if died := w.heard(core.EventDied); len(died) != 1 || died[0].Player != prey || died[0].Other != eater || died[0].Value != 100 {
+	if died := w.heard(core.EventDied); len(died) != 1 || died[0].Player != prey || died[0].Other != eater || died[0].Value != 0 {
 		t.Fatalf("the deaths are %v", died)
 	}
 	w.act(prey, core.ActionSpawn, 0)

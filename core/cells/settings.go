@@ -5,7 +5,8 @@ type settings struct {
 	// The world
 	TimeScale       float64 `setting:"TIME_SCALE" default:"1" range:"0.05 10" help:"Game ms to a real ms"`
 	TickRate        float64 `setting:"PHYSICS_TPS" default:"20" range:"5 200" help:"Ticks a second"`
-	Seats           int     `setting:"MAX_PLAYERS" default:"1000" range:"1 4000" help:"Most people in one world"`
+	Seats           int     `setting:"MAX_PLAYERS" default:"1000" range:"1 16000" help:"Most people in one world"`
+	BigWorld        bool    `setting:"BIG_WORLD" default:"false" help:"Hold up to 1,048,576 cells rather than 65,536. More than 4,000 people or 60,000 pellets turn it on too."`
 	HalfWidth       float32 `setting:"MAP_HW" default:"20000" range:"100 1000000" help:"Half of the map's width"`
 	HalfHeight      float32 `setting:"MAP_HH" default:"20000" range:"100 1000000" help:"Half of the map's height"`
 	OversizeShare   float64 `setting:"WORLD_RESTART_MULT" default:"0.75" range:"0.0001 1000000000000" help:"A score above this × MAP_HW × MAP_HH / 100 restarts the world"`
@@ -21,14 +22,14 @@ type settings struct {
 	SpawnsPerTick  int     `setting:"MAX_CELL_PER_TICK" default:"50" range:"0 65536" help:"Most new pellets, and most new viruses, in a tick"`
 	SpawnTries     int     `setting:"SAFE_SPAWN_TRIES" default:"128" range:"1 1024" help:"Places tried in a tick for each spawn"`
 	IgnoreType     int     `setting:"IGNORE_TYPE" default:"253" range:"250 255" help:"What blocks a spawn: players, from 251 dead cells too, from 253 viruses too"`
-	PelletCount    int     `setting:"PELLET_COUNT" default:"1000" range:"0 60000" help:"Pellets kept on the map"`
+	PelletCount    int     `setting:"PELLET_COUNT" default:"1000" range:"0 500000" help:"Pellets kept on the map"`
 	PelletSize     float32 `setting:"PELLET_SIZE" default:"10" range:"1 10000" help:"A pellet's radius"`
 	SpawnSize      float32 `setting:"PLAYER_SPAWN_SIZE" default:"32" range:"1 100000" help:"A new player's radius"`
 	SpawnDelayMs   float64 `setting:"PLAYER_SPAWN_DELAY" default:"3000" range:"0 600000" help:"Real ms from a death to the next spawn"`
 	SpawnClearance float32 `setting:"PLAYER_SAFE_SPAWN_RADIUS" default:"1.5" range:"0 100" help:"Free room that a new player needs, in radii"`
 	Bots           int     `setting:"BOTS" default:"1" range:"0 2000" help:"Bots in the world"`
 	BotSize        float32 `setting:"BOT_SPAWN_SIZE" default:"1000" range:"1 100000" help:"A new bot's radius"`
-	Hunters        int     `setting:"HUNTING_BOTS" default:"0" range:"0 200" help:"How many of the bots look around, flee and split to kill"`
+	Hunters        int     `setting:"HUNTING_BOTS" default:"0" range:"0 2000" help:"How many of the bots look around, flee and split to kill"`
 	Minions        int     `setting:"MINIONS" default:"0" range:"0 100" help:"Minions that follow each person's aim"`
 	MinionSize     float32 `setting:"MINION_SIZE" default:"32" range:"1 100000" help:"A new minion's radius"`
 
@@ -60,6 +61,8 @@ type settings struct {
 	VirusPushBoost float32 `setting:"VIRUS_PUSH_BOOST" default:"780" range:"0 100000" help:"How far each feed pushes it"`
 	VirusMaxBoost  float32 `setting:"VIRUS_MAX_BOOST" default:"1000" range:"0 100000" help:"The most that pushes add up to"`
 	EvenPop        bool    `setting:"VIRUS_MONOTONE_POP" default:"false" help:"A pop gives equal pieces"`
+	PopMaxCells    int     `setting:"VIRUS_POP_MAX_CELLS" default:"0" range:"0 4096" help:"Most cells that a pop gives a player; 0 means PLAYER_MAX_CELLS"`
+	PopMinSize     float32 `setting:"VIRUS_POP_MIN_SIZE" default:"0" range:"0 100000" help:"The radius that a pop's small pieces aim for; 0 means PLAYER_MIN_SPLIT_SIZE"`
 
 	// Players
 	Speed        float32 `setting:"PLAYER_SPEED" default:"1.5" range:"0 1000" help:"Multiplies every cell's speed"`
@@ -80,6 +83,7 @@ type settings struct {
 	SplitDistance float32 `setting:"PLAYER_SPLIT_DIST" default:"40" range:"0 10000" help:"How far out a new half starts"`
 	BurstSize     float32 `setting:"PLAYER_AUTOSPLIT_SIZE" default:"1500" range:"0 1000000" help:"A cell above this radius bursts; 0 is off"`
 	BurstDelayMs  float32 `setting:"PLAYER_AUTOSPLIT_DELAY" default:"100" range:"0 600000" help:"Game ms before it does"`
+	BurstCapped   bool    `setting:"PLAYER_AUTOSPLIT_CAPPED" default:"false" help:"A burst stops at PLAYER_MAX_CELLS and loses the mass that does not fit. Its delay counts from the cell's birth."`
 	NoPushMs      float32 `setting:"PLAYER_NO_COLLI_DELAY" default:"600" range:"0 600000" help:"Game ms before a new cell pushes its siblings"`
 	NoMergeMs     float32 `setting:"PLAYER_NO_MERGE_DELAY" default:"650" range:"0 600000" help:"Game ms before merging, when PLAYER_MERGE_TIME is 0"`
 	MergeSeconds  float32 `setting:"PLAYER_MERGE_TIME" default:"1" range:"0 100000" help:"Game seconds before merging"`

@@ -1,51 +1,50 @@
 package cells
 
 import (
-	"github.com/morula-engine/morula/asm"
-	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/pool"
+	"slices"
+
+	"github.com/morula-engine/morula/core/cells/internal/solver"
 )
 
-// From these values of IGNORE_TYPE on, a kind blocks a place. They are OgarX's numbers for the kinds.
-const (
-	deadBlocksFrom  = 251
-	virusBlocksFrom = 253
-)
+// maxCompanionTries is how many seats a spawn looks at for a companion, in a big world with more people than that.
+const maxCompanionTries = 64
 
 func (g *Game) spawn() {
 	for range min(g.within(g.PelletCount)-g.pellets.grid.Len()+g.pellets.shed, g.SpawnsPerTick, g.spareSlots()) {
 		x, y := g.randomPlace(&g.random, g.area, g.PelletSize)
 		g.addPellet(x, y, g.PelletSize)
 	}
-	indexed, open := false, g.admits()
+	indexed, open := false, g.allowsSpawns()
 	g.refill(&g.viruses, g.VirusCount, g.VirusSize, &indexed)
 	g.refill(&g.mothers, g.MotherCount, g.MotherSize, &indexed)
-	g.waiting = g.waiting[:0]
-	for _, s := range g.seats {
-		for i := range s.players {
-			if p := &s.players[i]; p.wantsSpawn && p.Len() == 0 && g.hasWaited(p) && (open || s.role == minion) {
-				g.waiting = append(g.waiting, p)
-			}
-		}
+	if len(g.waiting) == 0 {
+		return
 	}
+	g.waiting = slices.DeleteFunc(g.waiting, func(p *player) bool { return !g.hasWaited(p) || !open && p.seat.role != minion })
+	free := g.ids.Free()
 	for _, p := range g.waiting {
 		if g.ids.Free() > 0 {
 			g.indexOnce(&indexed)
-			g.spawnPlayer(p, g.triesEach(len(g.waiting)))
+			g.spawnPlayer(p, g.triesPerSpawn(len(g.waiting)))
 		}
+	}
+	if g.ids.Free() < free {
+		g.listPlayers()
 	}
 }
 
-// triesEach shares a step's search among so many spawns, so that a map with no room costs a bounded time.
-func (g *Game) triesEach(spawns int) int { return min(g.SpawnTries, max(spawnTriesPerStep/spawns, 1)) }
+// triesPerSpawn shares a step's search among so many spawns, so that a map with no room costs a bounded time.
+func (g *Game) triesPerSpawn(spawns int) int {
+	return min(g.SpawnTries, max(spawnTriesPerStep/spawns, 1))
+}
 
 // refill places the viruses or the mother cells that are missing.
-func (g *Game) refill(b *pool.Block, count int, r float32, indexed *bool) {
+func (g *Game) refill(b *solver.Block, count int, r float32, indexed *bool) {
 	missing := min(g.within(count)-b.Len(), g.SpawnsPerTick, g.spareSlots())
 	for range missing {
 		g.indexOnce(indexed)
 		clearance := r * g.VirusClearance
-		x, y, ok := g.freePlace(&g.random, nil, max(clearance, r), clearance, g.triesEach(missing))
+		x, y, ok := g.freePlace(&g.random, nil, max(clearance, r), clearance, g.triesPerSpawn(missing))
 		if !ok {
 			return
 		}
@@ -56,13 +55,12 @@ func (g *Game) refill(b *pool.Block, count int, r float32, indexed *bool) {
 	}
 }
 
-// spareSlots is how many more pellets, viruses and ejected cells there is room for.
+// spareSlots is how many more pellets, viruses and ejected cells the world can hold.
 func (g *Game) spareSlots() int { return g.ids.Free() - slotsKeptForSplits }
 
 func (g *Game) indexOnce(done *bool) {
 	if !*done {
-		g.listPlayers()
-		g.buildTree()
+		g.listBodies()
 		g.spawned.Truncate(0)
 		*done = true
 	}
@@ -75,21 +73,38 @@ func (g *Game) spawnPlayer(p *player, tries int) {
 	case s.role == minion:
 		r, near = g.MinionSize, g.seats[s.owner]
 	case s.role == person && g.LastStanding:
-		r = g.SpawnSize
+		r, near = g.SpawnSize, g.livingPartyMate(s)
 	case s.role == person:
-		r, near = g.SpawnSize, g.company(s)
+		r, near = g.SpawnSize, g.spawnCompanion(s)
 	}
-	if x, y, ok := g.freePlace(&s.random, near, r, r*g.SpawnClearance, tries); ok {
-		g.addPlayerCell(p, x, y, r)
-		g.beginLife(p)
-		g.spawned.Append(x, y, r, 0)
+	x, y, ok := g.freePlace(&s.random, near, r, r*g.SpawnClearance, tries)
+	if !ok {
+		if p.searchedMs += g.dtMs; p.searchedMs < maxSpawnSearchMs {
+			return
+		}
+		x, y = g.leastCrowdedPlace(&s.random, r, tries)
 	}
+	g.addPlayerCell(p, x, y, r)
+	g.beginLife(p)
+	p.fresh = true
+	g.spawned.Append(x, y, r, 0)
 }
 
-// company picks whom a person spawns near: their other half, else a random living person, else nobody.
-func (g *Game) company(s *seat) (chosen *seat) {
+// spawnCompanion picks whom a person spawns near: their other half, else one of their party, else a random living person, else nobody.
+func (g *Game) spawnCompanion(s *seat) (chosen *seat) {
 	if s.alive {
 		return s
+	}
+	if mate := g.livingPartyMate(s); mate != nil {
+		return mate
+	}
+	if g.isBig() && g.people > maxCompanionTries {
+		for range maxCompanionTries {
+			if other := g.seats[s.random.Below(len(g.seats))]; other.alive && other.role == person {
+				return other
+			}
+		}
+		return nil
 	}
 	seen := 0
 	for _, other := range g.seats {
@@ -102,11 +117,22 @@ func (g *Game) company(s *seat) (chosen *seat) {
 	return chosen
 }
 
-// beginLife starts afresh a player that has just got its first cell.
+func (g *Game) livingPartyMate(s *seat) *seat {
+	if party := g.parties.Of(s.id); party != 0 {
+		for _, other := range g.seats {
+			if other.alive && g.parties.Of(other.id) == party {
+				return other
+			}
+		}
+	}
+	return nil
+}
+
+// beginLife resets the state of a player that has just got its first cell.
 func (g *Game) beginLife(p *player) {
 	s, first := p.seat, p.Start()
 	*p = player{
-		Block: p.Block, seat: s, births: p.births, changedMs: g.nowMs,
+		Block: p.Block, seat: s, births: p.births, changedMs: g.nowMs, fresh: true,
 		aimX: g.cells.X[first], aimY: g.cells.Y[first], poppedMs: -g.NoFeedAfterPopMs - 1,
 	}
 	if !s.alive {
@@ -117,61 +143,5 @@ func (g *Game) beginLife(p *player) {
 		s.active = 1
 	}
 	g.measure(p)
-	g.frame(s)
-}
-
-// freePlace looks for a place at least inset from the walls, with nothing within clearance.
-func (g *Game) freePlace(random *core.Rand, near *seat, inset, clearance float32, tries int) (x, y float32, ok bool) {
-	for try := range tries {
-		area := g.area
-		if near != nil {
-			area = g.surroundings(near, 1+float32(try)/float32(tries))
-		}
-		if x, y = g.randomPlace(random, area, inset); g.isFree(x, y, clearance) {
-			return x, y, true
-		}
-	}
-	return 0, 0, false
-}
-
-func (g *Game) surroundings(s *seat, widening float32) asm.Box {
-	reach := func(extent float32) float32 { return float32(max(g.ViewMin/2, extent) * widening) }
-	return asm.Box{
-		MinX: s.centreX - reach(s.centreX-s.body.MinX), MaxX: s.centreX + reach(s.body.MaxX-s.centreX),
-		MinY: s.centreY - reach(s.centreY-s.body.MinY), MaxY: s.centreY + reach(s.body.MaxY-s.centreY),
-	}
-}
-
-func (g *Game) randomPlace(random *core.Rand, area asm.Box, inset float32) (x, y float32) {
-	between := func(low, high, half float32) float32 {
-		limit := max(half-inset, 0)
-		return random.Between(core.Clamp(low, -limit, limit), core.Clamp(high, -limit, limit))
-	}
-	halfWidth, halfHeight := g.walls()
-	x = between(area.MinX, area.MaxX, halfWidth)
-	return x, between(area.MinY, area.MaxY, halfHeight)
-}
-
-func (g *Game) isFree(x, y, r float32) bool {
-	s := g.ownScratch()
-	blocked := func(xs, ys, rs []float32) bool {
-		s.order = resize(s.order, len(xs)+asm.Slack)
-		return asm.Overlap(s.order, 0, xs, ys, rs, x, y, r) > 0
-	}
-	near := &s.near
-	near.Truncate(0)
-	g.tree.Query(near, asm.BoxAround(x, y, r, r))
-	for i, tag := range near.Tag {
-		switch group := groupOf(tag); {
-		case group >= firstPlayerGroup:
-			if blocked(g.run(&g.playing[group-firstPlayerGroup].Block)) {
-				return false
-			}
-		case group == motherGroup, group == virusGroup && g.IgnoreType >= virusBlocksFrom, group == deadGroup && g.IgnoreType >= deadBlocksFrom:
-			if blocked(near.X[i:i+1], near.Y[i:], near.R[i:]) {
-				return false
-			}
-		}
-	}
-	return !blocked(g.spawned.X, g.spawned.Y, g.spawned.R)
+	g.updateView(s)
 }

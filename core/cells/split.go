@@ -9,10 +9,13 @@ import (
 
 // A player cell's tag is its number in order of birth, above two flags.
 const (
-	tagOutgrown = 1 // It has been above PLAYER_AUTOSPLIT_SIZE.
-	tagBuried   = 2 // It lay wholly inside a sibling, and takes no further part in this step.
-	tagBirth    = 4
+	tagOutgrown  = 1 // It has been above PLAYER_AUTOSPLIT_SIZE.
+	tagContained = 2 // It lay wholly inside a sibling, and takes no further part in this step.
+	tagBirth     = 4
 )
+
+// maxDoublings takes one cell to the highest PLAYER_MAX_CELLS.
+const maxDoublings = 12
 
 func (g *Game) addPlayerCell(p *player, x, y, r float32) int {
 	i := g.cells.Add(&p.Block, x, y, r)
@@ -46,14 +49,15 @@ func (g *Game) split(p *player) {
 	}
 	s := g.ownScratch()
 	g.listOldestFirst(p, s)
-	least := g.scale(p.score) * g.MinSplitSize
+	minimum := g.scale(p.score) * g.MinSplitSize
+	g.cells.Grow(&p.Block, max(min(p.Len()<<min(presses, maxDoublings), g.MaxCells, p.Len()+g.splitSlots())-p.Len(), 0))
 	for range presses {
 		for _, place := range s.order {
 			if p.Len() >= g.MaxCells || g.splitSlots() <= 0 {
 				return
 			}
 			i := p.Start() + int(place)
-			if r := g.cells.R[i]; r >= least {
+			if r := g.cells.R[i]; r >= minimum {
 				dirX, dirY := g.heading(p, i)
 				g.cells.R[i] = r * (math.Sqrt2 / 2)
 				s.order = append(s.order, int32(p.Len()))
@@ -79,12 +83,13 @@ func (g *Game) listOldestFirst(p *player, s *scratch) {
 	p.births = uint32(len(tags))
 }
 
-// markOutgrown restarts the age of cells that first exceed the size, and reports whether any must burst.
-func (g *Game) markOutgrown(p *player) (due bool) {
+// markAutosplits reports whether any cell must burst. Unless bursts are capped,
+// it restarts the age of a cell that first exceeds the size.
+func (g *Game) markAutosplits(p *player) (due bool) {
 	c := g.cells
 	for i := p.Start(); i < p.End(); i++ {
 		if c.R[i] > g.BurstSize {
-			if c.Tag[i]&tagOutgrown == 0 {
+			if c.Tag[i]&tagOutgrown == 0 && !g.BurstCapped {
 				c.Tag[i] |= tagOutgrown
 				c.Age[i] = 0
 			}
@@ -103,8 +108,15 @@ func (g *Game) burst(p *player) {
 		}
 		// In float64 both squares are exact, so a whole ratio is not rounded up.
 		ratio := float64(r) * float64(r) / (float64(g.BurstSize) * float64(g.BurstSize))
-		pieces := int(min(math.Ceil(ratio), float64(max(g.splitSlots(), 0)+1)))
+		newCells := min(g.splitSlots(), maxOwnCells-p.Len())
+		if g.BurstCapped {
+			newCells = min(newCells, g.MaxCells-p.Len())
+		}
+		pieces := int(min(math.Ceil(ratio), float64(max(newCells, 0)+1)))
 		r /= core.Sqrt(float32(pieces))
+		if g.BurstCapped {
+			r = min(r, g.BurstSize)
+		}
 		g.cells.R[i] = r
 		for range pieces - 1 {
 			g.scatter(p, place, r)

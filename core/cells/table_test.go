@@ -54,10 +54,10 @@ func (w *table) tick(count int) {
 }
 
 // until ticks until done, for at most so many ticks.
-func (w *table) until(most int, what string, done func() bool) {
+func (w *table) until(limit int, what string, done func() bool) {
 	w.t.Helper()
-	for ; !done(); most-- {
-		if most == 0 {
+	for ; !done(); limit-- {
+		if limit == 0 {
 			w.t.Fatal("it never happened that", what)
 		}
 		w.tick(1)

@@ -1,119 +1,123 @@
 package cells
 
-import (
-	"slices"
-
-	"github.com/morula-engine/morula/asm"
-	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/pool"
-)
+import "github.com/morula-engine/morula/core"
 
 const (
-	// Lists start with room for a busy world, and grow once if it gets busier.
-	roomyList  = 4096
-	roomyCrowd = 32768
-
-	// lanes is how many independent turns asm.Separate takes at once.
-	lanes = 16
-	// A team stays in the first-level cache. Threads get smaller ones, to even out their shares.
-	cellsPerTeam       = 2048
-	cellsPerSharedTeam = 1024
+	// A chunk stays in the second-level cache. Threads get smaller ones, to even out their shares.
+	maxChunkCells, minChunkCells = 8192, 1280
+	maxChunkPlayers              = 256
+	chunksPerWorker              = 3
 	// Below this many player cells, waking a thread costs more than it saves.
 	cellsWorthSharing = 2000
 )
 
-// threads shares out the phases in which each player is on its own. Such a phase
-// takes no ids, draws no random numbers and writes only that player's cells,
-// so neither who runs it nor who is in a team can change the result.
+// threads runs in parallel the phases in which players do not affect each other, a chunk of players to a task.
+// Such a phase takes no ids, draws no shared random numbers and writes only that player's cells,
+// so neither who runs it nor who is in a chunk can change the result.
 type threads struct {
-	executor core.Executor
-	scratch  []scratch
-	run      func(worker, task int)
+	executor  core.Executor
+	lender    core.Lender
+	run, show func(worker, task int)
+	chunks    []chunk
+	shared    bool
 
-	// bySize lists the players, most cells first, and teams cuts it into runs of like size.
-	bySize []*player
-	teams  [][]*player
-	shared bool
+	each   func(*Game, *chunk, *scratch)
+	aside  func(*Game, int, *scratch)
+	asides int
 
-	each  func(*Game, []*player, *scratch)
-	aside func(*Game, *scratch)
+	// workers has nil for a worker that has had no task yet.
+	workers []*scratch
 }
 
-// scratch is one worker's memory.
-type scratch struct {
-	arrange            pool.Scratch
-	order              []int32
-	keys, misplaced    []uint64
-	turns, mixed       []asm.Turn
-	pairs              []asm.Pair
-	stage, near, found asm.Circles
-	_                  [64]byte // Keeps workers off each other's cache lines.
+// chunk is a run of Game.playing that holds whole seats, and what a phase leaves for the one thread that comes after.
+type chunk struct {
+	players []*player
+	// first is the index of the first of them in Game.playing.
+	first int
+	// noted lists, in order, the players that need that thread.
+	noted []*player
+	// merged lists the cells that have merged into others, and still have their ids.
+	merged   []core.Meal
+	leader   *seat
+	topScore float32
+	// unordered says that some player's meals must be listed again, in the order of the tree.
+	unordered bool
 }
 
 func (g *Game) startThreads(executor core.Executor) {
-	players := cap(g.playing)
-	g.threads = threads{
-		executor: executor, scratch: make([]scratch, executor.Workers()), run: g.runTask,
-		bySize: make([]*player, 0, players), teams: make([][]*player, 0, players/lanes+2*pool.MaxSlots/cellsPerSharedTeam+1),
-	}
-	for i := range g.threads.scratch {
-		s := &g.threads.scratch[i]
-		s.arrange.Reserve(roomyCrowd)
-		s.stage.Reserve(roomyCrowd + 100)
-		s.near.Reserve(roomyList)
-		s.found.Reserve(roomyCrowd)
-		s.order, s.pairs = make([]int32, 0, roomyCrowd), make([]asm.Pair, pool.MaxSlots)
-		s.keys, s.misplaced = make([]uint64, 0, max(players, roomyList)), make([]uint64, 0, roomyList)
-		s.turns, s.mixed = make([]asm.Turn, 0, roomyCrowd), make([]asm.Turn, 0, roomyCrowd)
-	}
+	g.threads.executor, g.threads.run, g.threads.show = executor, g.runTask, g.showTask
+	g.threads.lender, _ = executor.(core.Lender)
 }
 
-// ownScratch is for the phases that run on one thread.
-func (g *Game) ownScratch() *scratch { return &g.threads.scratch[0] }
-
-// formTeams groups the players whose pushes will run side by side.
-func (g *Game) formTeams() {
-	t, s := &g.threads, g.ownScratch()
-	s.keys = s.keys[:0]
-	for i, p := range g.playing {
-		s.keys = append(s.keys, uint64(p.Len())<<32|uint64(i))
-	}
-	slices.Sort(s.keys)
-	t.shared = len(t.scratch) > 1 && g.playerCells >= cellsWorthSharing
-	room := cellsPerTeam
-	if t.shared {
-		room = cellsPerSharedTeam
-	}
-	t.bySize, t.teams = t.bySize[:0], t.teams[:0]
-	first, cells := 0, 0
-	for i := range s.keys {
-		p := g.playing[uint32(s.keys[len(s.keys)-1-i])]
-		t.bySize = append(t.bySize, p)
-		if cells += p.Len(); cells >= room || i+1-first == lanes || i+1 == len(s.keys) {
-			t.teams = append(t.teams, t.bySize[first:])
-			first, cells = i+1, 0
-		}
-	}
-}
-
-// forTeams calls each for every team, and aside, if any, once beside them.
-func (g *Game) forTeams(each func(*Game, []*player, *scratch), aside func(*Game, *scratch)) {
+// chunkCells decides whether the step is shared among threads, and returns how many cells a chunk should have.
+func (g *Game) chunkCells() int {
 	t := &g.threads
-	t.each, t.aside = each, aside
+	if t.shared = g.playerCells >= cellsWorthSharing && t.executor.Workers() > 1; !t.shared {
+		return maxChunkCells
+	}
+	workers := t.executor.Workers()
+	if len(t.workers) < workers {
+		t.workers = growTo(t.workers, workers)
+	}
+	return min(max(g.playerCells/(chunksPerWorker*workers), minChunkCells), maxChunkCells)
+}
+
+// forChunks calls each for every chunk.
+func (g *Game) forChunks(each func(*Game, *chunk, *scratch)) { g.forChunksBeside(each, 0, nil) }
+
+// forChunksBeside also calls aside so many times, in parallel with the chunks.
+func (g *Game) forChunksBeside(each func(*Game, *chunk, *scratch), asides int, aside func(*Game, int, *scratch)) {
+	t := &g.threads
 	if t.shared {
-		t.executor.Run(1+len(t.teams), t.run)
+		t.each, t.asides, t.aside = each, asides, aside
+		t.executor.Run(asides+len(t.chunks), t.run)
 		return
 	}
-	for task := range 1 + len(t.teams) {
-		g.runTask(0, task)
+	for i := range asides {
+		aside(g, i, &g.work.scratch)
+	}
+	for i := range t.chunks {
+		each(g, &t.chunks[i], &g.work.scratch)
 	}
 }
 
 func (g *Game) runTask(worker, task int) {
-	t := &g.threads
-	if task > 0 {
-		t.each(g, t.teams[task-1], &t.scratch[worker])
-	} else if t.aside != nil {
-		t.aside(g, &t.scratch[worker])
+	switch t := &g.threads; {
+	case task >= t.asides:
+		t.each(g, &t.chunks[task-t.asides], g.workerScratch(worker))
+	case task == t.asides-1: // The last may be all of the ejected cells.
+		t.aside(g, task, &g.work.scratch)
+	default:
+		t.aside(g, task, g.workerScratch(worker))
 	}
+}
+
+func (g *Game) workerScratch(worker int) *scratch {
+	s := g.threads.workers[worker]
+	if s == nil {
+		s = new(scratch)
+		g.threads.workers[worker] = s
+	}
+	if s.reserved.growTo(g.reserved) {
+		s.reserveChunk()
+	}
+	return s
+}
+
+// collectCounts ends a step for every worker.
+func (g *Game) collectCounts() {
+	g.collectFrom(&g.work.scratch)
+	for _, s := range g.threads.workers {
+		if s != nil {
+			g.collectFrom(s)
+		}
+	}
+}
+
+func (g *Game) collectFrom(s *scratch) {
+	g.contacts += s.contacts
+	for kind, count := range s.limited {
+		g.limited[kind] += count
+	}
+	s.meals, s.merged, s.crossing, s.contacts, s.limited = s.meals[:0], s.merged[:0], s.crossing[:0], 0, [limitKinds]uint64{}
 }

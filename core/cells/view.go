@@ -12,6 +12,8 @@ const (
 	viewCellsOffset = 100
 	viewCellsPower  = 0.05
 	viewMargin      = 1.5
+	// maxViewStretch is how many times its ordinary extent a view may grow to hold cells that are far apart.
+	maxViewStretch = 2
 
 	// A classic view grows once the radii add up to classicRadii.
 	classicRadii = 64
@@ -21,27 +23,27 @@ const (
 
 // The flags that start View.Own. docs/cells.md has the layout.
 const (
-	ownAlive = 1 << iota
-	ownLocked
-	ownSecondHalf
-	ownSpectating
-	ownSpawning
-	ownStatistics
-	ownMore
+	OwnAlive = 1 << iota
+	OwnLocked
+	OwnSecondHalf
+	OwnSpectating
+	OwnSpawning
+	OwnStatistics
+	OwnMore
 )
 
-// The flags that start the part after ownMore.
+// The flags that start the part after OwnMore.
 const (
-	moreRound = 1 << iota
-	moreBorder
-	moreTeams
-	moreMinions
+	OwnMoreRound = 1 << iota
+	OwnMoreBorder
+	OwnMoreTeams
+	OwnMoreMinions
 )
 
-// frame puts a living seat's view around both of its players.
-func (g *Game) frame(s *seat) {
+// updateView puts a living seat's view around both of its players.
+func (g *Game) updateView(s *seat) {
 	a, b, score := &s.players[0], &s.players[1], s.score()
-	s.life.peak = max(s.life.peak, score)
+	s.trackScore()
 	if score > 0 {
 		s.centreX, s.centreY = (a.momentX+b.momentX)/score, (a.momentY+b.momentY)/score
 	}
@@ -61,23 +63,50 @@ func (g *Game) frame(s *seat) {
 		s.spread, s.spreadCells = 1+core.Pow(float32(cells+viewCellsOffset), viewCellsPower), cells
 	}
 	reach := max(s.spread*radiusOf(score), g.ViewMin) * g.ViewScale
+	s.viewReach = reach
 	s.view = asm.BoxAround(s.centreX, s.centreY,
 		float32(max(reach, viewMargin*max(s.centreX-s.body.MinX, s.body.MaxX-s.centreX))),
 		float32(max(reach, viewMargin*max(s.centreY-s.body.MinY, s.body.MaxY-s.centreY))))
 }
 
-// classicView is centred on the cells' mean place, where legacy clients put their camera.
+// classicView is centred on the cells' mean place, where agar.io clients put their camera.
 // It always holds the cells, since those clients take losing sight of them for a death.
 func (g *Game) classicView(s *seat) asm.Box {
 	var sumX, sumY, radii, count float32
 	for half := range s.players {
-		x, y, r := g.run(&s.players[half].Block)
+		x, y, r := g.circlesOf(&s.players[half].Block)
 		for i := range r {
 			sumX, sumY, radii, count = sumX+x[i], sumY+y[i], radii+r[i], count+1
 		}
 	}
 	reach := float32(g.ViewMin * g.ViewScale * core.Pow(max(radii/classicRadii, 1), classicPower))
+	s.viewReach = reach
 	return asm.BoxAround(sumX/max(count, 1), sumY/max(count, 1), reach, float32(reach*classicShape)).Union(s.body)
+}
+
+// boundedView returns a seat's view, cut down if its cells are too far apart.
+// What is left holds the biggest cell of the half that is being steered.
+func (g *Game) boundedView(s *seat) asm.Box {
+	view, reach := s.view, max(s.viewReach, radiusOf(s.score()))
+	limit := float32(maxViewStretch * reach)
+	if view.MaxX-view.MinX <= 2*limit && view.MaxY-view.MinY <= 2*limit {
+		return view
+	}
+	x, y := s.centreX, s.centreY
+	if p := &s.players[s.active]; p.Len() > 0 {
+		i := g.biggestCell(p)
+		x, y = g.cells.X[i], g.cells.Y[i]
+	}
+	cut := func(low, high, anchor float32) (float32, float32) {
+		if high-low <= 2*limit {
+			return low, high
+		}
+		centre := core.Clamp(float32((low+high)/2), anchor-(limit-reach), anchor+(limit-reach))
+		return centre - limit, centre + limit
+	}
+	view.MinX, view.MaxX = cut(view.MinX, view.MaxX, x)
+	view.MinY, view.MaxY = cut(view.MinY, view.MaxY, y)
+	return view
 }
 
 // watching returns the seat whose view s has: its own, the one it chose, or the leader's.
@@ -97,7 +126,7 @@ func (g *Game) watching(s *seat) *seat {
 func (g *Game) View(id core.PlayerID, view *core.View) {
 	s := g.seats[id]
 	shown, p := g.watching(s), &s.players[s.active]
-	view.Box = shown.view
+	view.Box = g.boundedView(shown)
 	le, own, flags := binary.LittleEndian, view.Own, byte(0)
 	own = append(own, 0)
 	if shown.alive {
@@ -105,26 +134,26 @@ func (g *Game) View(id core.PlayerID, view *core.View) {
 		own = le.AppendUint16(own, uint16(min(shown.players[shown.active].Len(), math.MaxUint16)))
 	}
 	if shown != s {
-		flags |= ownSpectating
+		flags |= OwnSpectating
 		own = le.AppendUint16(own, uint16(shown.id))
 	}
 	if p.lock.on {
-		flags |= ownLocked
+		flags |= OwnLocked
 		own = le.AppendUint32(le.AppendUint32(own, math.Float32bits(p.aimX)), math.Float32bits(p.aimY))
 	}
 	if s.alive {
-		flags |= ownAlive | byte(s.active)*ownSecondHalf
+		flags |= OwnAlive | byte(s.active)*OwnSecondHalf
 	} else if life := &s.life; life.peak > 0 {
-		flags |= ownStatistics
+		flags |= OwnStatistics
 		own = le.AppendUint32(le.AppendUint32(own, whole(float64(life.peak))), whole(life.endMs-life.startMs))
 		own = le.AppendUint16(le.AppendUint16(own, uint16(min(life.kills, math.MaxUint16))), uint16(life.killer))
 		own = le.AppendUint32(own, life.eaten)
 	}
 	if s.players[0].wantsSpawn || s.players[1].wantsSpawn {
-		flags |= ownSpawning
+		flags |= OwnSpawning
 	}
 	if more := g.appendMore(own, s); more[len(own)] != 0 {
-		flags, own = flags|ownMore, more
+		flags, own = flags|OwnMore, more
 	}
 	own[0], view.Own = flags, own
 }
@@ -134,21 +163,21 @@ func (g *Game) appendMore(own []byte, s *seat) []byte {
 	le, r, flags := binary.LittleEndian, &g.round, len(own)
 	own = append(own, 0)
 	if r.Phase != 0 {
-		own[flags] |= moreRound
+		own[flags] |= OwnMoreRound
 		own = le.AppendUint16(append(own, byte(r.Phase)), uint16(min(r.SecondsLeft, math.MaxUint16)))
 		own = le.AppendUint16(le.AppendUint16(own, uint16(r.Winner)), uint16(r.Contenders))
 	}
 	if r.Border < 1 {
-		own[flags] |= moreBorder
+		own[flags] |= OwnMoreBorder
 		own = le.AppendUint32(own, math.Float32bits(r.Border))
 	}
 	for _, share := range r.TeamShares[:g.Teams] {
-		own[flags] |= moreTeams
+		own[flags] |= OwnMoreTeams
 		own = append(own, byte(share*math.MaxUint8))
 	}
 	if s.minions.count > 0 {
-		own[flags] |= moreMinions
-		own = append(own, byte(s.minions.count), byte(one(s.minions.frozen)))
+		own[flags] |= OwnMoreMinions
+		own = append(own, byte(s.minions.count), byte(boolToInt(s.minions.frozen)))
 	}
 	return own
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/morula-engine/morula/core"
 )
 
-// A bot looks round a few times a second and turns no faster than a hand would,
+// A bot looks around a few times a second and turns no faster than a hand would,
 // so it can be surprised, cornered and led into traps.
 const (
 	quickestLookMs, slowestLookMs = 120, 320
@@ -25,7 +25,7 @@ const (
 	amble = 0.75
 )
 
-type mind struct {
+type botState struct {
 	// boldness, from 0 to 1, makes a bot hunt more often and flee later.
 	boldness             float32
 	goal                 float32
@@ -33,12 +33,12 @@ type mind struct {
 	lookAtMs, spellEndMs float64
 }
 
-func newMind(rand *core.Rand) mind { return mind{boldness: rand.Between(0, 1)} }
+func newBotState(rand *core.Rand) botState { return botState{boldness: rand.Between(0, 1)} }
 
-// wish sums the directions in which a bot is drawn.
-type wish struct{ x, y float32 }
+// steering sums the directions in which a bot is drawn.
+type steering struct{ x, y float32 }
 
-func (w *wish) add(dx, dy, weight float32) {
+func (w *steering) add(dx, dy, weight float32) {
 	if length := core.Length(dx, dy); length > 0 {
 		w.x += float32(dx / length * weight)
 		w.y += float32(dy / length * weight)
@@ -61,11 +61,11 @@ func (g *game) steerBots(dtMs float32) {
 			continue
 		}
 		d := &p.Data
-		if g.nowMs >= d.mind.lookAtMs {
+		if g.nowMs >= d.botState.lookAtMs {
 			g.look(p)
 		}
-		most := float32(turnPerMs * dtMs)
-		d.angle = wrap(d.angle + core.Clamp(wrap(d.mind.goal-d.angle), -most, most))
+		limit := float32(turnPerMs * dtMs)
+		d.angle = wrap(d.angle + core.Clamp(wrap(d.botState.goal-d.angle), -limit, limit))
 		sin, cos := core.SinCos(d.angle)
 		g.bodies.VX[i], g.bodies.VY[i] = cos*g.pace(p), sin*g.pace(p)
 	}
@@ -76,7 +76,7 @@ func (g *game) pace(p *seat) float32 {
 	switch {
 	case !p.Bot:
 		return p.Data.speed
-	case p.Data.mind.chasing:
+	case p.Data.botState.chasing:
 		return p.Data.speed * g.BotSpeed
 	}
 	return p.Data.speed * g.BotSpeed * amble
@@ -88,29 +88,29 @@ func wrap(angle float32) float32 {
 }
 
 func (g *game) look(p *seat) {
-	m := &p.Data.mind
+	m := &p.Data.botState
 	m.lookAtMs = g.nowMs + float64(p.Rand.Between(quickestLookMs, slowestLookMs))
 	if g.nowMs >= m.spellEndMs {
 		m.hunting = !m.hunting && p.Rand.Between(0, 1) < m.boldness
 		m.spellEndMs = g.nowMs + float64(p.Rand.Between(shortestSpellMs, longestSpellMs))
 	}
-	var w wish
-	if m.chasing = g.mindPlayers(p, &w); !m.chasing {
-		g.mindGems(p, &w)
+	var w steering
+	if m.chasing = g.reactToPlayers(p, &w); !m.chasing {
+		g.seekGems(p, &w)
 	}
-	g.mindHazards(p, &w)
+	g.avoidHazards(p, &w)
 	m.goal = core.Atan2(w.y, w.x)
 }
 
-// mindPlayers flees the bigger and, in a hunting spell, chases the nearest smaller. It reports whether there is a chase.
-func (g *game) mindPlayers(p *seat, w *wish) bool {
-	size, m := g.size(p), &p.Data.mind
+// reactToPlayers flees the bigger and, in a hunting spell, chases the nearest smaller. It reports whether there is a chase.
+func (g *game) reactToPlayers(p *seat, w *steering) bool {
+	size, m := g.size(p), &p.Data.botState
 	alarm := playerSight/2 - float32(m.boldness*(playerSight/3))
 	var prey *seat
 	nearest := float32(playerSight)
 	for _, hit := range g.hits[:g.query(g.tree, p.X, p.Y, size+playerSight)] {
 		other := g.playerAt(hit)
-		if other == nil {
+		if other == nil || g.players.Allied(p.Player, other.Player) {
 			continue
 		}
 		gap := core.Length(other.X-p.X, other.Y-p.Y) - size - g.size(other)
@@ -129,8 +129,8 @@ func (g *game) mindPlayers(p *seat, w *wish) bool {
 	return prey != nil
 }
 
-// mindGems heads for a near gem, and prefers one that needs little turning. With none in sight it wanders.
-func (g *game) mindGems(p *seat, w *wish) {
+// seekGems heads for a near gem, and prefers one that needs little turning. With none in sight it wanders.
+func (g *game) seekGems(p *seat, w *steering) {
 	sin, cos := core.SinCos(p.Data.angle + p.Rand.Between(-0.3, 0.3))
 	toX, toY, least := cos, sin, float32(math.MaxFloat32)
 	for _, hit := range g.hits[:g.query(g.gems.grid, p.X, p.Y, g.size(p)+gemSight)] {
@@ -142,7 +142,7 @@ func (g *game) mindGems(p *seat, w *wish) {
 	w.add(toX, toY, 1)
 }
 
-func (g *game) mindHazards(p *seat, w *wish) {
+func (g *game) avoidHazards(p *seat, w *steering) {
 	size := g.size(p)
 	for _, hit := range g.hits[:g.query(g.traps.grid, p.X, p.Y, size+trapSight)] {
 		dx, dy := p.X-g.found.X[hit], p.Y-g.found.Y[hit]

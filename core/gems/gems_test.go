@@ -5,20 +5,25 @@ import (
 	"testing"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/gametest"
+	"github.com/morula-engine/morula/core/gametest"
 )
 
 func anyAngle(r *core.Rand) core.Input { return core.Input{X: r.Between(-math.Pi, math.Pi)} }
 
-func TestConforms(t *testing.T) {
-	gametest.Conform(t, gametest.Case{
+func conformance() gametest.Case {
+	return gametest.Case{
 		Definition: Definition(),
 		Changes:    core.Values{"MAP_HW": 500, "MAP_HH": 400, "GEM_COUNT": 120, "TRAP_COUNT": 12, "BOTS": 8},
 		Input:      anyAngle,
 		Hash:       0x1edb4419c5203b27,
 		Age:        func(g core.Game, ms float64) { g.(*game).nowMs += ms },
-	})
+		Saves:      "testdata/saves",
+	}
 }
+
+func TestConforms(t *testing.T) { gametest.Conform(t, conformance()) }
+
+func FuzzLoad(f *testing.F) { gametest.FuzzLoad(f, conformance()) }
 
 func TestGoldenVectors(t *testing.T) {
 	rand := core.NewRand(1, 0)

@@ -6,7 +6,7 @@ import (
 	"github.com/morula-engine/morula/core"
 )
 
-func (g *game) plantTree() {
+func (g *game) buildTree() {
 	b := g.bodies
 	g.tree.Clear()
 	for i, p := range b.Data {
@@ -15,13 +15,8 @@ func (g *game) plantTree() {
 	g.tree.Build()
 }
 
-// playerAt returns the living player at a place in g.found, or nil if they have died since the tree was planted.
-func (g *game) playerAt(hit int32) *seat {
-	if p := g.players.Get(core.PlayerID(g.found.Tag[hit])); p != nil && p.Alive {
-		return p
-	}
-	return nil
-}
+// playerAt returns the living player at an index of g.found, or nil if they have died since the tree was built.
+func (g *game) playerAt(hit int32) *seat { return g.players.Living(core.PlayerID(g.found.Tag[hit])) }
 
 func (g *game) eatPlayers() {
 	for p := range g.players.All() {
@@ -30,7 +25,7 @@ func (g *game) eatPlayers() {
 		}
 		for _, hit := range g.hits[:g.query(g.tree, p.X, p.Y, g.size(p))] {
 			prey := g.playerAt(hit)
-			if prey != nil && swallows(g.size(p), g.size(prey), core.Length(prey.X-p.X, prey.Y-p.Y)) {
+			if prey != nil && !g.players.Allied(p.Player, prey.Player) && swallows(g.size(p), g.size(prey), core.Length(prey.X-p.X, prey.Y-p.Y)) {
 				g.eat(p, prey)
 			}
 		}

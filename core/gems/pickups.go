@@ -33,7 +33,6 @@ func (g *game) newPickups(kind uint8, count int, size, perSecond float32) pickup
 	for number := range p.missing {
 		p.missing[number] = int32(number)
 	}
-	g.refill(&p, 0)
 	return p
 }
 
@@ -51,6 +50,10 @@ func (g *game) place(p *pickups, x, y float32) {
 	last := len(p.missing) - 1
 	number := p.missing[last]
 	p.missing, p.ids[number] = p.missing[:last], g.ids.Take()
+	g.putOnMap(p, number, x, y)
+}
+
+func (g *game) putOnMap(p *pickups, number int32, x, y float32) {
 	p.grid.Add(x, y, p.size, number)
 	g.scene.Place(core.Entity{ID: p.ids[number], Kind: p.kind, X: x, Y: y, Size: p.size})
 }

@@ -3,10 +3,10 @@ package gems
 import (
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/seats"
+	"github.com/morula-engine/morula/core/kit"
 )
 
-type seat = seats.Seat[player]
+type seat = kit.Seat[player]
 
 type player struct {
 	// body is the index among the bodies, while alive.
@@ -15,13 +15,8 @@ type player struct {
 	angle, speed float32
 	movedAtMs    float64
 
-	// wantsIn asks for a spawn, which comes no sooner than spawnAtMs.
-	wantsIn   bool
-	spawnAtMs float64
-	// mourning is set from a death until the next spawn or spectating.
-	mourning bool
 	life     life
-	mind     mind
+	botState botState
 }
 
 // life holds the statistics of the current life or the last one.
@@ -38,6 +33,8 @@ const (
 	spawnTries = 20
 	// spawnGap is the room that a new player gets, if the map has it.
 	spawnGap = 200
+	// partyReach is how far from a friend they may be.
+	partyReach = 450
 )
 
 // walk applies one input. The client's motion.ts does the same, to the same bits.
@@ -73,23 +70,24 @@ func (g *game) setArea(p *seat, area float32) {
 
 func (g *game) spawnPlayers() {
 	for p := range g.players.All() {
-		if !p.Data.wantsIn || g.nowMs < p.Data.spawnAtMs {
+		if !p.SpawnDue(g.nowMs) {
 			continue
 		}
-		x, y := g.safePlace(&p.Rand)
-		p.Enter(x, y)
+		x, y := g.safePlace(p)
+		p.Spawn(x, y)
 		p.Data = player{body: g.bodies.Add(x, y, g.StartSize, p), life: life{bornMs: g.nowMs}, movedAtMs: g.nowMs - stillMs}
 		g.setArea(p, g.StartSize*g.StartSize)
 		if p.Bot {
-			p.Data.mind = newMind(&p.Rand)
+			p.Data.botState = newBotState(&p.Rand)
 		}
 	}
 }
 
 // safePlace looks for a place far from players and off traps. On a crowded map it asks for less with each try.
-func (g *game) safePlace(rand *core.Rand) (x, y float32) {
+func (g *game) safePlace(p *seat) (x, y float32) {
+	area := g.players.SpawnArea(p, g.parties, asm.BoxAround(0, 0, g.HalfWidth-g.StartSize, g.HalfHeight-g.StartSize), partyReach)
 	for left := spawnTries - 1; left >= 0; left-- {
-		x, y = g.randomPlace(rand, g.StartSize)
+		x, y = p.Rand.Between(area.MinX, area.MaxX), p.Rand.Between(area.MinY, area.MaxY)
 		reach := g.StartSize + float32(spawnGap*left/spawnTries)
 		if g.query(g.tree, x, y, reach) == 0 && g.query(g.traps.grid, x, y, 2*g.StartSize) == 0 {
 			break
@@ -103,12 +101,11 @@ func (g *game) randomPlace(rand *core.Rand, size float32) (x, y float32) {
 }
 
 func (g *game) die(p *seat, killer core.PlayerID) {
-	g.scene.Emit(core.Event{Kind: core.EventDied, Player: p.Player, Other: killer, X: p.X, Y: p.Y, Value: p.Score})
 	d := &p.Data
 	d.life.diedMs, d.life.killer, d.life.score, d.life.size = g.nowMs, killer, p.Score, g.size(p)
-	p.Alive, p.Score, d.mourning = false, 0, true
+	p.Die(g.scene, killer)
 	if p.Bot {
-		d.wantsIn, d.spawnAtMs = true, g.nowMs+g.BotRespawnMs
+		p.RespawnAt(g.nowMs + g.BotRespawnMs)
 	}
 	g.bodies.Remove(d.body)
 	if d.body < g.bodies.Len() {
@@ -121,7 +118,7 @@ type index interface {
 	Query(found *asm.Circles, box asm.Box)
 }
 
-// query finds what overlaps a circle, and returns how many. The first so many of g.hits are their places in g.found.
+// query finds what overlaps a circle, and returns the count n. The first n of g.hits are their indices in g.found.
 func (g *game) query(in index, x, y, r float32) int {
 	f := &g.found
 	f.Truncate(0)

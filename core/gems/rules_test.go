@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/gametest"
-	"github.com/morula-engine/morula/core/internal/own"
+	"github.com/morula-engine/morula/core/gametest"
+	"github.com/morula-engine/morula/core/kit"
 )
 
 // arena is an empty world in which a test places what it needs.
@@ -25,7 +25,7 @@ func newArena(t testing.TB, changes core.Values) arena {
 
 func (a arena) spawn(x, y, size float32) *seat {
 	p := a.g.players.Get(a.Join())
-	p.Data.wantsIn = true
+	p.RequestSpawn()
 	a.g.spawnPlayers()
 	a.g.setArea(p, size*size)
 	a.g.arrive(p, x, y)
@@ -129,14 +129,14 @@ func TestAMealEndsALifeAndTheVictimWatches(t *testing.T) {
 	if !slices.Contains(a.Scene().Events, died) {
 		t.Errorf("events are %+v", a.Scene().Events)
 	}
-	for _, stage := range []struct {
+	for _, step := range []struct {
 		action core.Action
-		life   own.Life
+		life   kit.Life
 		x      float32
-	}{{core.ActionNone, own.Dead, 29}, {core.ActionSpectate, own.Spectating, hunter.X}, {core.ActionSpawn, own.Spawning, hunter.X}} {
-		a.Input(prey.Player, core.Input{Action: stage.action})
-		if view := a.View(prey.Player); own.Life(view.Own[0]) != stage.life || !gametest.Near((view.Box.MinX+view.Box.MaxX)/2, stage.x) {
-			t.Errorf("after action %d the view is %+v", stage.action, view)
+	}{{core.ActionNone, kit.Dead, 29}, {core.ActionSpectate, kit.Spectating, hunter.X}, {core.ActionSpawn, kit.Spawning, hunter.X}} {
+		a.Input(prey.Player, core.Input{Action: step.action})
+		if view := a.View(prey.Player); kit.Life(view.Own[0]) != step.life || !gametest.Near((view.Box.MinX+view.Box.MaxX)/2, step.x) {
+			t.Errorf("after action %d the view is %+v", step.action, view)
 		}
 	}
 	if a.Step(stepMs); !prey.Alive || prey.Score != 0 || core.Length(prey.X-hunter.X, prey.Y-hunter.Y) < spawnGap {

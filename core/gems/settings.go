@@ -10,6 +10,7 @@ type settings struct {
 	HalfWidth  float32 `setting:"MAP_HW" default:"1600" range:"100 16000" help:"Half the map's width"`
 	HalfHeight float32 `setting:"MAP_HH" default:"1600" range:"100 16000" help:"Half the map's height"`
 	Seats      int     `setting:"PLAYER_LIMIT" default:"50" range:"1 1000" help:"Most people at once"`
+	Teams      int     `setting:"TEAMS" default:"0" range:"0 4" help:"Teams, whose members cannot eat each other; 0 is off"`
 
 	StartSize float32 `setting:"PLAYER_SPAWN_SIZE" default:"20" range:"4 1000" help:"A new player's radius"`
 	MinSize   float32 `setting:"PLAYER_MIN_SIZE" default:"14" range:"4 1000" help:"The radius below which no trap shrinks a player"`
@@ -41,8 +42,8 @@ func check(values core.Values) error {
 		return fmt.Errorf("setting PLAYER_SPAWN_SIZE is %v: it must be from PLAYER_MIN_SIZE (%v) to PLAYER_MAX_SIZE (%v)",
 			s.StartSize, s.MinSize, s.MaxSize)
 	}
-	if room := min(s.HalfWidth, s.HalfHeight); s.MaxSize > room {
-		return fmt.Errorf("setting PLAYER_MAX_SIZE is %v: to fit the map it must be at most MAP_HW and MAP_HH (%v)", s.MaxSize, room)
+	if limit := min(s.HalfWidth, s.HalfHeight); s.MaxSize > limit {
+		return fmt.Errorf("setting PLAYER_MAX_SIZE is %v: to fit the map it must be at most MAP_HW and MAP_HH (%v)", s.MaxSize, limit)
 	}
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/own"
+	"github.com/morula-engine/morula/core/kit"
 )
 
 // The client's protocol.ts has the same numbers, and docs/games.md explains them.
@@ -39,7 +39,7 @@ func (g *game) Show() {
 		if g.nowMs-p.Data.movedAtMs < stillMs {
 			extra |= uint32(min(g.pace(p)*1000, math.MaxUint16)) << 16
 		}
-		g.scene.Moving.Append(core.Entity{ID: b.ID[i], Kind: kindPlayer, Owner: p.Player, X: b.X[i], Y: b.Y[i], Size: b.R[i], Extra: extra})
+		g.scene.Moving.Append(kit.BodyEntity(b, i, kindPlayer, p.Player, extra))
 	}
 }
 
@@ -54,22 +54,8 @@ func (g *game) View(id core.PlayerID, view *core.View) {
 	view.Box = asm.BoxAround(p.X, p.Y, reach+viewMargin, float32(reach*viewAspect)+viewMargin)
 
 	le := binary.LittleEndian
-	view.Own = append(view.Own, uint8(lifeOf(viewer)))
-	for _, value := range [...]float32{p.X, p.Y, life.size, p.Data.stride(), life.score} {
-		view.Own = le.AppendUint32(view.Own, math.Float32bits(value))
-	}
+	view.Own = append(view.Own, uint8(viewer.Life()))
+	view.Own = kit.AppendFloats(view.Own, p.X, p.Y, life.size, p.Data.stride(), life.score)
 	view.Own = le.AppendUint16(le.AppendUint16(le.AppendUint16(view.Own, uint16(p.Player)), uint16(life.killer)), life.meals)
 	view.Own = le.AppendUint32(le.AppendUint32(view.Own, life.gems), uint32((life.diedMs-life.bornMs)/1000))
-}
-
-func lifeOf(p *seat) own.Life {
-	switch {
-	case p.Alive:
-		return own.Alive
-	case p.Data.wantsIn:
-		return own.Spawning
-	case p.Data.mourning:
-		return own.Dead
-	}
-	return own.Spectating
 }

@@ -4,12 +4,11 @@ import (
 	"math"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/controls"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/kit"
 	"github.com/morula-engine/morula/pool"
 )
 
-// A bot holds the keys that a person would. It looks round only twice a second
+// A bot holds the keys that a person would. It looks around only twice a second
 // or so, and lines up with where a target was, so a quick person beats it.
 const (
 	quickestLookMs, slowestLookMs = 350, 800
@@ -24,31 +23,31 @@ const (
 	nerve = 0.5
 )
 
-type mind struct {
+type botState struct {
 	goalX, goalY float32
 	firing       bool
 	lookAtMs     float64
 }
 
-// botKeys returns what a bot holds for its next input. A silent person holds nothing.
+// botKeys returns what a bot holds for its next input. A person who sends no input holds no keys.
 func (g *game) botKeys(p *seat) uint8 {
 	if !p.Bot || g.nowMs < 0 {
 		return 0
 	}
-	m := &p.Data.mind
+	m := &p.Data.botState
 	if g.nowMs >= m.lookAtMs {
 		g.look(p)
 	}
 	dy := m.goalY - p.Y
-	held := controls.Toward(m.goalX-p.X, dy, slack)
+	held := kit.KeysToward(m.goalX-p.X, dy, slack)
 	if m.firing && max(dy, -dy) < fireWithin {
-		held |= controls.Fire
+		held |= kit.KeyFire
 	}
 	return held
 }
 
 func (g *game) look(p *seat) {
-	m := &p.Data.mind
+	m := &p.Data.botState
 	m.lookAtMs = g.nowMs + float64(p.Rand.Between(quickestLookMs, slowestLookMs))
 	m.goalX = core.Clamp(p.X+p.Rand.Between(-90, 90), startGap/2-g.HalfWidth, -g.HalfWidth/4)
 	m.goalY, m.firing = g.chooseLine(p)
@@ -77,7 +76,7 @@ func (g *game) chooseLine(p *seat) (y float32, found bool) {
 	}
 	if p.Rand.Between(0, 1) < grudge {
 		for rival := range g.players.All() {
-			if rival.Alive && rival.Score > p.Score && !g.shielded(rival) {
+			if rival.Alive && rival.Score > p.Score && !g.shielded(rival) && !g.players.Allied(rival.Player, p.Player) {
 				consider(rival.X, rival.Y)
 			}
 		}
@@ -88,7 +87,7 @@ func (g *game) chooseLine(p *seat) (y float32, found bool) {
 // threatTo returns the height of something that is about to hit a ship.
 func threatTo[T any](p *seat, b *pool.Bodies[T]) (y float32, comes bool) {
 	for i, size := range b.R {
-		if shape.PathOf(b, i, alarmMs).Meets(shape.Path{X: p.X, Y: p.Y}, size+shipSize+berth) != shape.Never {
+		if kit.PathOf(b, i, alarmMs).HitsCircle(kit.Path{X: p.X, Y: p.Y}, size+shipSize+berth) != kit.Miss {
 			return b.Y[i], true
 		}
 	}
@@ -103,5 +102,5 @@ func (g *game) dodge(p *seat, threatY float32) {
 	if y := p.Y + step; max(y, -y) > g.HalfHeight-shipSize {
 		step = -step
 	}
-	p.Data.mind.goalY = p.Y + step
+	p.Data.botState.goalY = p.Y + step
 }

@@ -5,20 +5,20 @@ import (
 
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/kit"
 )
 
 type enemy struct {
 	kind uint8
 	// course is where it flies, and sway how far it is through its weaving.
-	course, sway shape.Angle
+	course, sway kit.Angle
 	reloadMs     float32
 	// spent marks one that was hit in this step.
 	spent bool
 }
 
 const (
-	leftward = shape.Turn / 2
+	leftward = kit.FullTurn / 2
 	// outskirts is how far beyond the edges enemies and shots come and go.
 	outskirts = 40
 
@@ -26,11 +26,11 @@ const (
 	// These are shares of a drone's speed.
 	hunterPace, gunnerPace = 1.35, 0.6
 
-	// Weaving and turning are in parts of shape.Turn: the most to either side, and a millisecond.
-	droneWeave, gunnerWeave, swayPerMs = shape.Turn / 7, shape.Turn / 9, 2
-	hunterVeer, hunterTurnPerMs        = shape.Turn / 6, 0.9
+	// Weaving and turning are in parts of kit.FullTurn: the most to either side, and a millisecond.
+	droneWeave, gunnerWeave, swayPerMs = kit.FullTurn / 7, kit.FullTurn / 9, 2
+	hunterVeer, hunterTurnPerMs        = kit.FullTurn / 6, 0.9
 
-	leastMeteorSize, slowestMeteor, fastestMeteor = 22, 90, 170
+	minMeteorSize, slowestMeteor, fastestMeteor = 22, 90, 170
 
 	firstBoltMs, boltReloadMs = 350, 1100
 )
@@ -50,8 +50,8 @@ func (g *game) sendEnemies(dtMs float32) {
 		} else if g.rand.Between(0, 1) < g.Gunners {
 			kind = kindGunner
 		}
-		room := float32(g.HalfHeight * 0.75)
-		g.addEnemy(kind, g.HalfWidth+outskirts, g.rand.Between(-room, room))
+		spread := float32(g.HalfHeight * 0.75)
+		g.addEnemy(kind, g.HalfWidth+outskirts, g.rand.Between(-spread, spread))
 	}
 }
 
@@ -64,15 +64,15 @@ func (g *game) scatterMeteors() {
 }
 
 func (g *game) addMeteor(x float32) {
-	size, y := g.rand.Between(leastMeteorSize, outskirts), g.rand.Between(outskirts-g.HalfHeight, g.HalfHeight-outskirts)
+	size, y := g.rand.Between(minMeteorSize, outskirts), g.rand.Between(outskirts-g.HalfHeight, g.HalfHeight-outskirts)
 	speed := g.rand.Between(slowestMeteor, fastestMeteor)
-	shape.Launch(g.enemies, x, y, size, leftward, speed, enemy{kind: kindMeteor, course: leftward})
+	kit.Launch(g.enemies, x, y, size, leftward, speed, enemy{kind: kindMeteor, course: leftward})
 }
 
 func (g *game) addEnemy(kind uint8, x, y float32) {
 	size, speed := g.build(kind)
-	data := enemy{kind: kind, course: leftward, sway: shape.Angle(g.rand.Below(shape.Turn)), reloadMs: firstBoltMs}
-	shape.Launch(g.enemies, x, y, size, leftward, speed, data)
+	data := enemy{kind: kind, course: leftward, sway: kit.Angle(g.rand.Below(kit.FullTurn)), reloadMs: firstBoltMs}
+	kit.Launch(g.enemies, x, y, size, leftward, speed, data)
 }
 
 func (g *game) build(kind uint8) (size, speed float32) {
@@ -107,19 +107,19 @@ func (g *game) steerEnemy(i int, dtMs float32) {
 	weave, _ := data.sway.Vector()
 	switch data.kind {
 	case kindDrone:
-		data.course = leftward + shape.Angle(weave*droneWeave)
+		data.course = leftward + kit.Angle(weave*droneWeave)
 	case kindHunter:
-		goal := shape.Angle(leftward)
+		goal := kit.Angle(leftward)
 		if prey := g.nearestAhead(e.X[i], e.Y[i]); prey != nil {
-			goal = goal.Toward(shape.AngleOf(prey.X-e.X[i], prey.Y-e.Y[i]), hunterVeer)
+			goal = goal.Toward(kit.AngleOf(prey.X-e.X[i], prey.Y-e.Y[i]), hunterVeer)
 		}
 		data.course = data.course.Toward(goal, int32(dtMs*hunterTurnPerMs))
 	case kindGunner:
-		data.course = leftward + shape.Angle(weave*gunnerWeave)
+		data.course = leftward + kit.Angle(weave*gunnerWeave)
 		g.manGun(i, dtMs)
 	}
 	_, speed := g.build(data.kind)
-	shape.Steer(e, i, data.course, speed)
+	kit.SetVelocity(e, i, data.course, speed)
 }
 
 func (g *game) manGun(i int, dtMs float32) {
@@ -129,8 +129,8 @@ func (g *game) manGun(i int, dtMs float32) {
 	}
 	data.reloadMs = boltReloadMs
 	if prey := g.nearestAhead(e.X[i], e.Y[i]); prey != nil {
-		course := shape.AngleOf(prey.X-e.X[i], prey.Y-e.Y[i])
-		shape.Launch(g.bolts, e.X[i], e.Y[i], boltSize, course, g.BoltSpeed, shot{course: course})
+		course := kit.AngleOf(prey.X-e.X[i], prey.Y-e.Y[i])
+		kit.Launch(g.bolts, e.X[i], e.Y[i], boltSize, course, g.BoltSpeed, shot{course: course})
 	}
 }
 

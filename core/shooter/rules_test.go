@@ -4,10 +4,8 @@ import (
 	"testing"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/controls"
-	"github.com/morula-engine/morula/core/internal/gametest"
-	"github.com/morula-engine/morula/core/internal/own"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/gametest"
+	"github.com/morula-engine/morula/core/kit"
 )
 
 // arena is a field with no enemies, and two people who start in its right corners.
@@ -39,7 +37,7 @@ func (a arena) ship(x, y float32) *seat {
 	return p
 }
 
-var fire = core.Input{Action: controls.ActionFire}
+var fire = core.Input{Action: kit.ActionFire}
 
 func TestBotsFillAMatchToAtLeastTwoOfSix(t *testing.T) {
 	a := gametest.NewArena(t, Definition(), 1, core.Values{"BOT_FILL": 2})
@@ -60,11 +58,11 @@ func TestBotsFillAMatchToAtLeastTwoOfSix(t *testing.T) {
 func TestKeysMoveAShipNoFasterOnADiagonalAndNotOffTheField(t *testing.T) {
 	a := newArena(t, core.Values{"SHIP_SPEED": 400})
 	p := a.ship(0, 0)
-	a.Hold(p.Player, core.Input{Held: controls.Up | controls.Left}, 600)
+	a.Hold(p.Player, core.Input{Held: kit.KeyUp | kit.KeyLeft}, 600)
 	if p.X != p.Y || p.X > -100 || !gametest.Near(core.Length(p.Data.vx, p.Data.vy), 6) {
 		t.Errorf("the ship is at %v, %v, with velocity %v, %v", p.X, p.Y, p.Data.vx, p.Data.vy)
 	}
-	if a.Hold(p.Player, core.Input{Held: controls.Down | controls.Right}, 5000); p.X != 620 || p.Y != 340 {
+	if a.Hold(p.Player, core.Input{Held: kit.KeyDown | kit.KeyRight}, 5000); p.X != 620 || p.Y != 340 {
 		t.Errorf("the ship ended at %v, %v", p.X, p.Y)
 	}
 }
@@ -72,10 +70,10 @@ func TestKeysMoveAShipNoFasterOnADiagonalAndNotOffTheField(t *testing.T) {
 func TestNobodyFiresDuringTheCountdownOrFasterThanTheReload(t *testing.T) {
 	a := newArena(t, core.Values{"COUNTDOWN": 990, "LASER_SPEED": 200, "LASER_RELOAD": 300})
 	p := a.ship(-600, 0)
-	if a.Hold(p.Player, core.Input{Held: controls.Fire}, 990); a.g.lasers.Len() != 0 {
+	if a.Hold(p.Player, core.Input{Held: kit.KeyFire}, 990); a.g.lasers.Len() != 0 {
 		t.Error("a laser was fired during the countdown")
 	}
-	if a.Hold(p.Player, core.Input{Held: controls.Fire}, 990); a.g.lasers.Len() != 4 {
+	if a.Hold(p.Player, core.Input{Held: kit.KeyFire}, 990); a.g.lasers.Len() != 4 {
 		t.Errorf("%d lasers were fired in a second", a.g.lasers.Len())
 	}
 }
@@ -85,15 +83,15 @@ func TestHitsScoreAndBeingShotCosts(t *testing.T) {
 	p, rival := a.ship(-500, 0), a.ship(0, 10)
 	a.g.addEnemy(kindHunter, -200, 0)
 	a.Input(p.Player, fire)
-	if a.Pass(600); p.Score != 1 || rival.Score != 0 || a.g.enemies.Len() != 0 {
+	if a.Advance(600); p.Score != 1 || rival.Score != 0 || a.g.enemies.Len() != 0 {
 		t.Fatalf("after a hit on an enemy the scores are %v and %v", p.Score, rival.Score)
 	}
 	a.Input(p.Player, fire)
-	if a.Pass(600); p.Score != 2 || rival.Score != -1 || !rival.Alive {
+	if a.Advance(600); p.Score != 2 || rival.Score != -1 || !rival.Alive {
 		t.Fatalf("after a hit on a rival the scores are %v and %v", p.Score, rival.Score)
 	}
 	a.Input(p.Player, fire)
-	if a.Pass(600); p.Score != 2 || rival.Score != -1 {
+	if a.Advance(600); p.Score != 2 || rival.Score != -1 {
 		t.Errorf("through a shield the scores became %v and %v", p.Score, rival.Score)
 	}
 }
@@ -101,10 +99,10 @@ func TestHitsScoreAndBeingShotCosts(t *testing.T) {
 func TestTheFirstToFiveEndsTheMatch(t *testing.T) {
 	a := newArena(t, core.Values{"SHIELD_TIME": 0})
 	p, rival := a.ship(-100, 0), a.ship(0, 0)
-	if a.Hold(p.Player, core.Input{Held: controls.Fire}, 2000); p.Score != 4 || a.g.finale.Begun() {
-		t.Fatalf("the score is %v, and decided is %v", p.Score, a.g.finale.Begun())
+	if a.Hold(p.Player, core.Input{Held: kit.KeyFire}, 2000); p.Score != 4 || a.g.end.Decided() {
+		t.Fatalf("the score is %v, and decided is %v", p.Score, a.g.end.Decided())
 	}
-	a.Hold(p.Player, core.Input{Held: controls.Fire}, 8000)
+	a.Hold(p.Player, core.Input{Held: kit.KeyFire}, 8000)
 	if p.Score != 5 || rival.Score != -5 || a.g.winner != p.Player || len(a.Events(core.EventMatchOver)) != 1 {
 		t.Errorf("the match ended %d times, at %v to %v", len(a.Events(core.EventMatchOver)), p.Score, rival.Score)
 	}
@@ -138,10 +136,10 @@ func TestHuntersSteerAndGunnersShootAtAShipWhichComesBack(t *testing.T) {
 		if shotDown := a.g.enemies.Len() == 1; p.Alive || p.Score != 0 || shotDown != (kind == kindGunner) {
 			t.Fatalf("kind %d left the ship %+v, and %d enemies", kind, p.Standing, a.g.enemies.Len())
 		}
-		if a.Pass(a.g.RespawnMs - stepMs); own.Life(a.View(p.Player).Own[0]) != own.Spawning {
+		if a.Advance(a.g.RespawnMs - stepMs); kit.Life(a.View(p.Player).Own[0]) != kit.Spawning {
 			t.Error("the ship came back early")
 		}
-		if a.Pass(2 * stepMs); !p.Alive || !a.g.shielded(p) {
+		if a.Advance(2 * stepMs); !p.Alive || !a.g.shielded(p) {
 			t.Error("the ship did not come back with a shield")
 		}
 	}
@@ -150,9 +148,9 @@ func TestHuntersSteerAndGunnersShootAtAShipWhichComesBack(t *testing.T) {
 func TestAMeteorStopsLasersAndWrecksShipsForNoPoints(t *testing.T) {
 	a := newArena(t, nil)
 	p, covered := a.ship(-100, 0), a.ship(300, 0)
-	shape.Launch(a.g.enemies, 100, 0, 30, leftward, 100, enemy{kind: kindMeteor})
+	kit.Launch(a.g.enemies, 100, 0, 30, leftward, 100, enemy{kind: kindMeteor})
 	a.Input(p.Player, fire)
-	if a.Pass(2000); p.Score != 0 || covered.Score != 0 || p.Alive || a.g.enemies.Len() != 1 || len(a.Events(effectSpark)) != 1 {
+	if a.Advance(2000); p.Score != 0 || covered.Score != 0 || p.Alive || a.g.enemies.Len() != 1 || len(a.Events(effectSpark)) != 1 {
 		t.Errorf("the meteor left %+v and %+v", p.Standing, covered.Standing)
 	}
 }
@@ -180,7 +178,7 @@ func TestABatchOfInputsCannotJumpALaser(t *testing.T) {
 	p, jumper := a.ship(-shipSize, 0), a.ship(0, -60)
 	a.Input(p.Player, fire)
 	for range 25 {
-		a.Input(jumper.Player, core.Input{Held: controls.Down})
+		a.Input(jumper.Player, core.Input{Held: kit.KeyDown})
 	}
 	if a.Step(stepMs); jumper.Y < 50 || jumper.Score != -1 {
 		t.Errorf("the ship got to %v with a score of %v", jumper.Y, jumper.Score)
@@ -191,8 +189,8 @@ func TestAPersonMayWatchAndRejoin(t *testing.T) {
 	a := newArena(t, nil)
 	p, other := a.ship(0, 0), a.ship(0, 100)
 	a.Input(p.Player, core.Input{Action: core.ActionSpectate})
-	a.Pass(5000)
-	if view := a.View(p.Player); p.Alive || own.Life(view.Own[0]) != own.Spectating || gametest.Followed(view) != other.Player {
+	a.Advance(5000)
+	if view := a.View(p.Player); p.Alive || kit.Life(view.Own[0]) != kit.Spectating || gametest.Followed(view) != other.Player {
 		t.Errorf("a watcher's view is %v", view)
 	}
 	a.Input(p.Player, fire)

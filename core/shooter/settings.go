@@ -4,6 +4,7 @@ type settings struct {
 	HalfWidth  float32 `setting:"MAP_HW" default:"640" range:"300 2000" help:"Half the field's width"`
 	HalfHeight float32 `setting:"MAP_HH" default:"360" range:"150 2000" help:"Half the field's height"`
 	Seats      int     `setting:"PLAYER_LIMIT" default:"6" range:"2 6" help:"Most people in a match"`
+	Teams      int     `setting:"TEAMS" default:"0" range:"0 4" help:"Teams, whose members cannot hit each other; 0 is off"`
 	Fill       int     `setting:"BOT_FILL" default:"3" range:"2 6" help:"Bots fill a match up to this many ships"`
 	UpdateRate float64 `setting:"UPDATE_RATE" default:"25" range:"5 50" help:"State updates a second"`
 

@@ -9,9 +9,7 @@ package shooter
 import (
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/controls"
-	"github.com/morula-engine/morula/core/internal/seats"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/kit"
 	"github.com/morula-engine/morula/pool"
 )
 
@@ -23,7 +21,9 @@ func Definition() core.Definition {
 			{Name: "duel"},
 			{Name: "swarm", Values: core.Values{"WIN_SCORE": 40, "ENEMY_RATE": 3, "METEOR_RATE": 0.4, "LASER_RELOAD": 320}},
 		},
-		Match: &core.Match{MinPlayers: 1}, New: newGame,
+		Match: &core.Match{MinPlayers: 1}, New: newGame, Load: load,
+		Spec:       func(values core.Values) core.Spec { return new(core.Read[settings](values)).spec() },
+		Adjustable: []core.Bound{{Name: "TEAMS", Max: core.MaxTeams}, {Name: "BOT_FILL", Min: 2, Max: 6}, {Name: "WIN_SCORE", Min: 1, Max: 200}},
 	}
 }
 
@@ -32,7 +32,7 @@ const (
 	stepMs  = 20
 	quantum = 0.25
 
-	mostEnemies, mostLasers, mostBolts = 32, 48, 32
+	maxEnemies, maxLasers, maxBolts = 32, 48, 32
 )
 
 type game struct {
@@ -42,10 +42,10 @@ type game struct {
 	// nowMs is 0 when the countdown ends.
 	nowMs  float64
 	winner core.PlayerID
-	finale seats.Finale
+	end    kit.MatchEnd
 
 	ids     *pool.IDs
-	players *seats.Table[ship]
+	players *kit.Seats[ship]
 	// enemies holds the meteors too.
 	enemies *pool.Bodies[enemy]
 	// Ships fire lasers, and enemies bolts.
@@ -56,42 +56,44 @@ type game struct {
 	targets asm.Circles
 	ships   []*seat
 	hits    []int32
+
+	codec core.Codec
 }
 
 func newGame(config core.Config) core.Game {
 	s := core.Read[settings](config.Values)
-	most := s.Seats + s.Fill
+	maxPlayers := s.Seats + s.Fill
 	g := &game{
 		settings: s, scene: config.Scene, rand: core.NewRand(config.Seed, 0), nowMs: -s.CountdownMs,
-		players: seats.New[ship](s.Seats, s.Fill, config.Seed),
-		ships:   make([]*seat, 0, most), hits: make([]int32, most+mostEnemies+mostBolts+asm.Slack),
+		players: kit.NewTeamSeats[ship](s.Seats, s.Fill, s.Teams, config.Seed),
+		ships:   make([]*seat, 0, maxPlayers), hits: make([]int32, maxPlayers+maxEnemies+maxBolts+asm.Slack),
 	}
 	g.ids = pool.NewIDs(g.Spec().Slots)
-	g.enemies = pool.NewBodies[enemy](g.ids, mostEnemies)
-	g.lasers, g.bolts = pool.NewBodies[shot](g.ids, mostLasers), pool.NewBodies[shot](g.ids, mostBolts)
-	g.targets.Reserve(most + mostEnemies)
+	g.enemies = pool.NewBodies[enemy](g.ids, maxEnemies)
+	g.lasers, g.bolts = pool.NewBodies[shot](g.ids, maxLasers), pool.NewBodies[shot](g.ids, maxBolts)
+	g.targets.Reserve(maxPlayers + maxEnemies)
 	g.scatterMeteors()
 	return g
 }
 
-func (g *game) Spec() core.Spec {
+func (g *game) Spec() core.Spec { return g.spec() }
+
+func (s *settings) spec() core.Spec {
 	return core.Spec{
-		StepMs: stepMs, SendMs: 1000 / g.UpdateRate, InputMs: inputMs, BatchMs: 2 * inputMs, InputMoves: true,
-		Seats: g.Seats, Slots: g.Seats + g.Fill + mostEnemies + mostLasers + mostBolts,
-		HalfWidth: g.HalfWidth, HalfHeight: g.HalfHeight, Quantum: quantum,
+		StepMs: stepMs, SendMs: 1000 / s.UpdateRate, InputMs: inputMs, BatchMs: 2 * inputMs, InputMoves: true,
+		Seats: s.Seats, Teams: s.Teams, Slots: s.Seats + s.Fill + maxEnemies + maxLasers + maxBolts,
+		HalfWidth: s.HalfWidth, HalfHeight: s.HalfHeight, Quantum: quantum,
 	}
 }
 
 func (g *game) Join() core.PlayerID { return g.players.Join() }
 
+func (g *game) JoinTeam(team core.Team) core.PlayerID { return g.players.JoinTeam(team) }
+
 func (g *game) Leave(id core.PlayerID) {
 	p := g.players.Get(id)
 	g.withdraw(p)
-	for i := g.lasers.Len() - 1; i >= 0; i-- {
-		if g.lasers.Data[i].owner == id {
-			g.lasers.Remove(i)
-		}
-	}
+	g.lasers.RemoveFunc(func(s *shot) bool { return s.owner == id })
 	g.players.Free(p, g.scene)
 }
 
@@ -101,12 +103,12 @@ func (g *game) Input(id core.PlayerID, in core.Input) {
 	switch {
 	case in.Action == core.ActionSpectate:
 		g.withdraw(p)
-		p.Data.benched = true
+		p.Data.watching = true
 		p.Spectate(core.PlayerID(in.Arg))
 	case p.Alive:
-		g.pilot(p, in)
-	case in.Action == core.ActionSpawn, in.Action == controls.ActionFire:
-		p.Data.benched = false
+		g.applyInput(p, in)
+	case in.Action == core.ActionSpawn, in.Action == kit.ActionFire:
+		p.Data.watching = false
 	}
 }
 
@@ -124,25 +126,24 @@ func (g *game) Step(dtMs float64) {
 	g.moveEnemies(dt)
 	g.sendEnemies(dt)
 	g.launchShips()
-	g.finale.Step(dtMs, g.scene)
-	g.players.Rank()
+	g.end.Step(dtMs, g.scene)
+	g.players.UpdateLeader()
 }
 
 // inPlay is true from the end of the countdown until someone wins.
-func (g *game) inPlay() bool { return g.nowMs >= 0 && !g.finale.Begun() }
+func (g *game) inPlay() bool { return g.nowMs >= 0 && !g.end.Decided() }
 
 func (g *game) Standings(rows []core.Standing) []core.Standing { return g.players.Standings(rows) }
 
 func (g *game) Hash() uint64 {
 	var h core.Hash
-	stream := g.rand
-	h.Add(stream.Uint64(), uint64(g.winner))
-	g.players.Hash(&h)
+	h.Add(g.rand.Peek(), uint64(g.winner))
+	g.players.AddToHash(&h)
 	for p := range g.players.All() {
 		h.AddFloats(p.Data.vx, p.Data.vy)
 	}
-	shape.Hash(&h, g.enemies)
-	shape.Hash(&h, g.lasers)
-	shape.Hash(&h, g.bolts)
+	kit.HashBodies(&h, g.enemies)
+	kit.HashBodies(&h, g.lasers)
+	kit.HashBodies(&h, g.bolts)
 	return uint64(h)
 }

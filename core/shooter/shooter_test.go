@@ -5,17 +5,22 @@ import (
 	"testing"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/gametest"
+	"github.com/morula-engine/morula/core/gametest"
 )
 
-func TestConforms(t *testing.T) {
-	gametest.Conform(t, gametest.Case{
+func conformance() gametest.Case {
+	return gametest.Case{
 		Definition: Definition(),
 		Changes:    core.Values{"COUNTDOWN": 100, "WIN_SCORE": 200, "ENEMY_RATE": 8, "SHIELD_TIME": 200, "RESPAWN_DELAY": 200, "PLAYER_LIMIT": 4, "BOT_FILL": 6},
 		Input:      gametest.AnyKeys,
 		Hash:       0x22dd3d3c1f58937b,
-	})
+		Saves:      "testdata/saves",
+	}
 }
+
+func TestConforms(t *testing.T) { gametest.Conform(t, conformance()) }
+
+func FuzzLoad(f *testing.F) { gametest.FuzzLoad(f, conformance()) }
 
 func TestGoldenVectors(t *testing.T) {
 	rand := core.NewRand(1, 0)
@@ -24,7 +29,7 @@ func TestGoldenVectors(t *testing.T) {
 	for range 16 {
 		a := newArena(t, settings)
 		p := a.ship(rand.Between(-280, 280), rand.Between(-130, 130))
-		vectors = append(vectors, gametest.Record(a.World, p.Player, settings, gametest.Runs(&rand, 60, 30)))
+		vectors = append(vectors, gametest.Record(a.World, p.Player, settings, gametest.HeldKeys(&rand, 60, 30)))
 	}
 	gametest.Golden(t, "testdata/motion.ndjson", vectors)
 }

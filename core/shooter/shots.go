@@ -3,49 +3,49 @@ package shooter
 import (
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/kit"
 	"github.com/morula-engine/morula/pool"
 )
 
 type shot struct {
 	// owner is 0 for an enemy's.
 	owner  core.PlayerID
-	course shape.Angle
+	course kit.Angle
 }
 
 const laserSize, boltSize = 4, 6
 
-// findTargets lists all that can be hit. Each test is of a whole way against a whole way, so no shot is too fast to hit.
+// findTargets lists all that can be hit. Each test is of a whole path against a whole path, so no shot is too fast to hit.
 func (g *game) findTargets(dtMs float32) {
 	g.targets.Truncate(0)
 	g.ships = g.ships[:0]
 	for p := range g.players.All() {
 		if p.Alive {
-			x, y, reach := pathOf(p).Around(shipSize)
+			x, y, reach := pathOf(p).BoundingCircle(shipSize)
 			g.targets.Append(x, y, reach, 0)
 			g.ships = append(g.ships, p)
 		}
 	}
 	for i, size := range g.enemies.R {
-		x, y, reach := shape.PathOf(g.enemies, i, dtMs).Around(size)
+		x, y, reach := kit.PathOf(g.enemies, i, dtMs).BoundingCircle(size)
 		g.targets.Append(x, y, reach, 0)
 	}
 }
 
-// firstOn returns the first of so many targets that a circle on a path meets, and when. Own ships and shielded ones let it pass.
-func (g *game) firstOn(path shape.Path, size, dtMs float32, owner core.PlayerID, targets int) (first int, soonest float32) {
+// firstOn returns the first of so many targets that a circle on a path meets, and when. Ships of its own side and shielded ones let it pass.
+func (g *game) firstOn(path kit.Path, size, dtMs float32, owner core.PlayerID, targets int) (first int, soonest float32) {
 	t := &g.targets
-	x, y, reach := path.Around(size)
-	soonest = shape.Never
+	x, y, reach := path.BoundingCircle(size)
+	soonest = kit.Miss
 	for _, hit := range g.hits[:asm.Overlap(g.hits, 0, t.X[:targets], t.Y, t.R, x, y, reach)] {
-		when := float32(shape.Never)
+		when := float32(kit.Miss)
 		if i := int(hit) - len(g.ships); i >= 0 {
 			// What has yet to come on to the field cannot be hit.
 			if !g.enemies.Data[i].spent && g.enemies.X[i] < g.HalfWidth {
-				when = path.Meets(shape.PathOf(g.enemies, i, dtMs), size+g.enemies.R[i])
+				when = path.HitsCircle(kit.PathOf(g.enemies, i, dtMs), size+g.enemies.R[i])
 			}
-		} else if p := g.ships[hit]; p.Alive && p.Player != owner && !g.shielded(p) {
-			when = path.Meets(pathOf(p), size+shipSize)
+		} else if p := g.ships[hit]; p.Alive && !g.players.Allied(p.Player, owner) && !g.shielded(p) {
+			when = path.HitsCircle(pathOf(p), size+shipSize)
 		}
 		if when < soonest {
 			first, soonest = int(hit), when
@@ -56,9 +56,9 @@ func (g *game) firstOn(path shape.Path, size, dtMs float32, owner core.PlayerID,
 
 func (g *game) strikeWithLasers(dtMs float32) {
 	for i := g.lasers.Len() - 1; i >= 0 && g.inPlay(); i-- {
-		path, shooter := shape.PathOf(g.lasers, i, dtMs), g.players.Get(g.lasers.Data[i].owner)
+		path, shooter := kit.PathOf(g.lasers, i, dtMs), g.players.Get(g.lasers.Data[i].owner)
 		target, when := g.firstOn(path, laserSize, dtMs, shooter.Player, g.targets.Len())
-		if when == shape.Never {
+		if when == kit.Miss {
 			continue
 		}
 		g.lasers.Remove(i)
@@ -75,9 +75,9 @@ func (g *game) strikeWithLasers(dtMs float32) {
 		} else {
 			g.destroy(target-len(g.ships), shooter.Player)
 		}
-		if shooter.Score++; shooter.Score >= float32(g.WinScore) {
+		if shooter.Score++; g.players.TeamScore(shooter) >= float32(g.WinScore) {
 			g.winner = shooter.Player
-			g.finale.Begin()
+			g.end.Decide()
 		}
 	}
 }
@@ -85,20 +85,20 @@ func (g *game) strikeWithLasers(dtMs float32) {
 // strikeShips wrecks the ships that bolts hit, or enemies and meteors ram. That costs time, but no points.
 func (g *game) strikeShips(dtMs float32) {
 	for i := g.bolts.Len() - 1; i >= 0; i-- {
-		if g.wrecks(shape.PathOf(g.bolts, i, dtMs), boltSize) {
+		if g.wrecks(kit.PathOf(g.bolts, i, dtMs), boltSize) {
 			g.bolts.Remove(i)
 		}
 	}
 	for i, data := range g.enemies.Data {
-		if !data.spent && g.wrecks(shape.PathOf(g.enemies, i, dtMs), g.enemies.R[i]) && data.kind != kindMeteor {
+		if !data.spent && g.wrecks(kit.PathOf(g.enemies, i, dtMs), g.enemies.R[i]) && data.kind != kindMeteor {
 			g.destroy(i, 0)
 		}
 	}
 }
 
-func (g *game) wrecks(path shape.Path, size float32) bool {
+func (g *game) wrecks(path kit.Path, size float32) bool {
 	target, when := g.firstOn(path, size, 0, 0, len(g.ships))
-	if when == shape.Never {
+	if when == kit.Miss {
 		return false
 	}
 	p := g.ships[target]

@@ -2,7 +2,7 @@ package shooter
 
 import (
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/own"
+	"github.com/morula-engine/morula/core/kit"
 	"github.com/morula-engine/morula/pool"
 )
 
@@ -30,13 +30,13 @@ const shieldBit = 1 << 12
 func (g *game) Show() {
 	for p := range g.players.All() {
 		if p.Alive {
-			extra := own.Flag(g.shielded(p), shieldBit)
+			extra := kit.Flag(g.shielded(p), shieldBit)
 			g.scene.Moving.Append(core.Entity{ID: p.Data.id, Kind: kindShip, Owner: p.Player, X: p.X, Y: p.Y, Size: shipSize, Extra: extra})
 		}
 	}
 	e := g.enemies
 	for i, data := range e.Data {
-		g.scene.Moving.Append(core.Entity{ID: e.ID[i], Kind: data.kind, X: e.X[i], Y: e.Y[i], Size: e.R[i], Extra: uint32(data.course)})
+		g.scene.Moving.Append(kit.BodyEntity(e, i, data.kind, 0, uint32(data.course)))
 	}
 	g.showShots(g.lasers, kindLaser)
 	g.showShots(g.bolts, kindBolt)
@@ -44,19 +44,19 @@ func (g *game) Show() {
 
 func (g *game) showShots(s *pool.Bodies[shot], kind uint8) {
 	for i, data := range s.Data {
-		g.scene.Moving.Append(core.Entity{ID: s.ID[i], Kind: kind, Owner: data.owner, X: s.X[i], Y: s.Y[i], Size: s.R[i], Extra: uint32(data.course)})
+		g.scene.Moving.Append(kit.BodyEntity(s, i, kind, data.owner, uint32(data.course)))
 	}
 }
 
 func (g *game) View(id core.PlayerID, view *core.View) {
 	viewer := g.players.Get(id)
-	life := own.Spawning
+	life := kit.Spawning
 	if viewer.Alive {
-		life = own.Alive
-	} else if viewer.Data.benched {
-		life = own.Spectating
+		life = kit.Alive
+	} else if viewer.Data.watching {
+		life = kit.Spectating
 	}
 	p := g.players.Followed(viewer)
 	view.Box = g.field()
-	view.Own = own.Append(view.Own, life, p.Standing, p.Data.vx, p.Data.vy, g.stride(), float32(max(-g.nowMs, 0)), float32(g.winner))
+	view.Own = kit.AppendOwn(view.Own, life, p.Standing, p.Data.vx, p.Data.vy, g.stride(), float32(max(-g.nowMs, 0)), float32(g.winner))
 }

@@ -3,16 +3,15 @@ package tanks
 import (
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/controls"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/kit"
 )
 
-// A bot holds the keys that a person would. It looks round a few times a second,
+// A bot holds the keys that a person would. It looks around a few times a second,
 // cannot see through walls, swings its turret no faster than a hand and aims a little off.
 const (
 	quickestLookMs, slowestLookMs = 220, 480
-	// These are in parts of shape.Turn.
-	turretTurn, aimError, fireWithin = 36, shape.Turn / 40, shape.Turn / 60
+	// These are in parts of kit.FullTurn.
+	turretTurn, aimError, fireWithin = 36, kit.FullTurn / 40, kit.FullTurn / 60
 
 	// It closes in to fightRange and then circles. It looks feeler ahead for walls, and nose round it for tracks.
 	sight, fightRange, feeler, nose = 480, 260, 90, 90
@@ -24,36 +23,36 @@ const (
 	scentMs, outskirts = 2500, 200
 )
 
-type mind struct {
-	course, aim      shape.Angle
+type botState struct {
+	course, aim      kit.Angle
 	firing, boosting bool
 	// side is the way round that it circles and avoids walls.
 	side     int32
 	lookAtMs float64
 }
 
-// botKeys swings a bot's turret, and returns what it holds for its next input. A silent person holds nothing.
+// botKeys swings a bot's turret, and returns what it holds for its next input. A person who sends no input holds no keys.
 func botKeys(p *seat) uint8 {
 	if !p.Bot {
 		return 0
 	}
-	d, m := &p.Data, &p.Data.mind
+	d, m := &p.Data, &p.Data.botState
 	d.turret = d.turret.Toward(m.aim, turretTurn)
 	x, y := m.course.Vector()
-	held := controls.Toward(x, y, 0.38) // The sine of a sixteenth of a turn gives the nearest of eight ways.
+	held := kit.KeysToward(x, y, 0.38) // The sine of a sixteenth of a turn gives the nearest of eight ways.
 	if off := d.turret.To(m.aim); m.firing && max(off, -off) < fireWithin {
-		held |= controls.Fire
+		held |= kit.KeyFire
 	}
 	if m.boosting {
-		held |= controls.Boost
+		held |= kit.KeyBoost
 	}
 	return held
 }
 
-// think runs straight after plantMovers, while its bullets' indices hold.
+// think runs straight after indexMovers, while its bullets' indices hold.
 func (g *game) think() {
 	for p := range g.players.All() {
-		m := &p.Data.mind
+		m := &p.Data.botState
 		if !p.Bot || !p.Alive || g.nowMs < m.lookAtMs {
 			continue
 		}
@@ -64,7 +63,7 @@ func (g *game) think() {
 		if foe := g.nearestInSight(p); foe != nil {
 			g.fight(p, foe)
 		} else {
-			g.prowl(p)
+			g.patrol(p)
 		}
 		if p.Rand.Between(0, 1) < alertness {
 			g.dodge(p)
@@ -76,9 +75,9 @@ func (g *game) think() {
 func (g *game) nearestInSight(p *seat) (nearest *seat) {
 	least := float32(2 * sight)
 	for _, other := range g.tanksNear(p.X, p.Y, sight) {
-		line := shape.Path{X: p.X, Y: p.Y, DX: other.X - p.X, DY: other.Y - p.Y}
+		line := kit.Path{X: p.X, Y: p.Y, DX: other.X - p.X, DY: other.Y - p.Y}
 		gap := core.Length(line.DX, line.DY)
-		if other != p && gap < least && g.nowMs >= other.Data.shieldUntilMs && g.firstWallOn(line) == shape.Never {
+		if !g.players.Allied(other.Player, p.Player) && gap < least && g.nowMs >= other.Data.shieldUntilMs && g.firstWallOn(line) == kit.Miss {
 			nearest, least = other, gap
 		}
 	}
@@ -86,26 +85,26 @@ func (g *game) nearestInSight(p *seat) (nearest *seat) {
 }
 
 func (g *game) fight(p, foe *seat) {
-	m, dx, dy := &p.Data.mind, foe.X-p.X, foe.Y-p.Y
+	m, dx, dy := &p.Data.botState, foe.X-p.X, foe.Y-p.Y
 	x, y := foe.Data.heading.Vector()
 	pace := float32(foe.Data.speed / inputMs * p.Rand.Between(0.2, 1))
-	m.aim = shape.Lead(dx, dy, x*pace, y*pace, g.BulletSpeed/1000).Plus(int32(p.Rand.Below(2*aimError) - aimError))
+	m.aim = kit.AimAhead(dx, dy, x*pace, y*pace, g.BulletSpeed/1000).Plus(int32(p.Rand.Below(2*aimError) - aimError))
 	m.firing, m.boosting = m.firing || p.Rand.Below(2) == 0, p.Data.health < g.Health*frailty
-	veer := int32(shape.Turn / 4)
+	veer := int32(kit.FullTurn / 4)
 	if m.boosting {
-		veer = shape.Turn * 7 / 16
+		veer = kit.FullTurn * 7 / 16
 	} else if core.Length(dx, dy) > fightRange {
-		veer = shape.Turn / 12
+		veer = kit.FullTurn / 12
 	}
-	m.course = shape.AngleOf(dx, dy).Plus(m.side * veer)
+	m.course = kit.AngleOf(dx, dy).Plus(m.side * veer)
 }
 
-// prowl follows the freshest track of another tank, or wanders.
-func (g *game) prowl(p *seat) {
-	m := &p.Data.mind
-	m.course = m.course.Plus(int32(p.Rand.Below(shape.Turn/8) - shape.Turn/16))
+// patrol follows the freshest track of another tank, or wanders.
+func (g *game) patrol(p *seat) {
+	m := &p.Data.botState
+	m.course = m.course.Plus(int32(p.Rand.Below(kit.FullTurn/8) - kit.FullTurn/16))
 	if max(p.X, -p.X) > g.HalfWidth-outskirts || max(p.Y, -p.Y) > g.HalfHeight-outskirts {
-		m.course = m.course.Toward(shape.AngleOf(-p.X, -p.Y), shape.Turn/8)
+		m.course = m.course.Toward(kit.AngleOf(-p.X, -p.Y), kit.FullTurn/8)
 	}
 	freshestMs := g.nowMs - scentMs
 	for _, place := range g.tracksNear(p.X, p.Y, nose) {
@@ -124,20 +123,20 @@ func (g *game) dodge(p *seat) {
 		if i < 0 || g.bullets.Data[i].owner == p {
 			continue
 		}
-		if m := &p.Data.mind; shape.PathOf(g.bullets, i, alarmMs).Meets(shape.Path{X: p.X, Y: p.Y}, 2*tankSize) != shape.Never {
-			m.course, m.boosting = g.bullets.Data[i].course.Plus(m.side*shape.Turn/4), true
+		if m := &p.Data.botState; kit.PathOf(g.bullets, i, alarmMs).HitsCircle(kit.Path{X: p.X, Y: p.Y}, 2*tankSize) != kit.Miss {
+			m.course, m.boosting = g.bullets.Data[i].course.Plus(m.side*kit.FullTurn/4), true
 			return
 		}
 	}
 }
 
 func (g *game) avoidWalls(p *seat) {
-	m := &p.Data.mind
+	m := &p.Data.botState
 	for range 7 {
 		x, y := m.course.Vector()
-		if g.firstWallOn(shape.Path{X: p.X, Y: p.Y, DX: float32(x * feeler), DY: float32(y * feeler)}) == shape.Never {
+		if g.firstWallOn(kit.Path{X: p.X, Y: p.Y, DX: float32(x * feeler), DY: float32(y * feeler)}) == kit.Miss {
 			return
 		}
-		m.course = m.course.Plus(m.side * shape.Turn / 8)
+		m.course = m.course.Plus(m.side * kit.FullTurn / 8)
 	}
 }

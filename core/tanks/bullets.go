@@ -3,12 +3,12 @@ package tanks
 import (
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/kit"
 )
 
 type bullet struct {
 	owner  *seat
-	course shape.Angle
+	course kit.Angle
 	leftMs float32
 }
 
@@ -18,18 +18,18 @@ const bulletSize = 4
 func (g *game) fire(p *seat) {
 	d := &p.Data
 	data := bullet{owner: p, course: d.turret, leftMs: g.BulletRange / g.BulletSpeed * 1000}
-	if shape.Launch(g.bullets, p.X, p.Y, bulletSize, d.turret, g.BulletSpeed, data) {
+	if kit.Launch(g.bullets, p.X, p.Y, bulletSize, d.turret, g.BulletSpeed, data) {
 		d.ammo--
 		d.shieldUntilMs = 0
 	}
 }
 
-// flyBullets tests each bullet's whole way, so that none is too fast to hit.
+// flyBullets tests each bullet's whole path, so that none is too fast to hit.
 func (g *game) flyBullets(dtMs float32) {
 	b := g.bullets
 	for i := b.Len() - 1; i >= 0; i-- {
 		data := &b.Data[i]
-		stopped := g.strike(shape.PathOf(b, i, min(dtMs, data.leftMs)), data.owner)
+		stopped := g.strike(kit.PathOf(b, i, min(dtMs, data.leftMs)), data.owner)
 		if data.leftMs -= dtMs; stopped || data.leftMs <= 0 {
 			b.Remove(i)
 		}
@@ -38,15 +38,15 @@ func (g *game) flyBullets(dtMs float32) {
 }
 
 // strike hits the first wall or tank on a bullet's path, and reports whether there was one.
-func (g *game) strike(path shape.Path, owner *seat) bool {
+func (g *game) strike(path kit.Path, owner *seat) bool {
 	var victim *seat
 	soonest := g.firstWallOn(path)
-	for _, p := range g.tanksNear(path.Around(bulletSize)) {
-		if when := path.Meets(shape.Path{X: p.X, Y: p.Y}, tankSize+bulletSize); p != owner && when < soonest {
+	for _, p := range g.tanksNear(path.BoundingCircle(bulletSize)) {
+		if when := path.HitsCircle(kit.Path{X: p.X, Y: p.Y}, tankSize+bulletSize); !g.players.Allied(p.Player, owner.Player) && when < soonest {
 			victim, soonest = p, when
 		}
 	}
-	if soonest == shape.Never {
+	if soonest == kit.Miss {
 		return false
 	}
 	x, y := path.At(soonest)

@@ -3,8 +3,7 @@ package tanks
 import (
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/controls"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/kit"
 )
 
 const (
@@ -12,10 +11,10 @@ const (
 	tankSize = 22
 	// skin is left between a tank and what it slides along, so that rounding never makes them overlap.
 	skin = 1.0 / 16
-	// hullTurn is in parts of shape.Turn an input.
+	// hullTurn is in parts of kit.FullTurn an input.
 	hullTurn = 96
-	// grip is the share of the way to the wanted speed that one input goes, and below leastSpeed a tank stops.
-	grip, leastSpeed = 0.125, 1.0 / 16
+	// grip is the share of the way to the wanted speed that one input goes, and below minSpeed a tank stops.
+	grip, minSpeed = 0.125, 1.0 / 16
 )
 
 // engine holds what one input does: the distance at full speed, with and without a boost, and the change in its fuel.
@@ -30,23 +29,23 @@ func (g *game) engine() engine {
 func (g *game) drive(p *seat, held uint8) {
 	d, e := &p.Data, g.engine()
 	goal, steered := courseOf(held)
-	d.boosting = held&controls.Boost != 0 && steered && d.fuel > 0
+	d.boosting = held&kit.KeyBoost != 0 && steered && d.fuel > 0
 	if d.boosting {
 		d.fuel = max(d.fuel-e.drain, 0)
-	} else if held&controls.Boost == 0 {
+	} else if held&kit.KeyBoost == 0 {
 		d.fuel = min(d.fuel+e.refill, 1)
 	}
 
 	var wanted float32
 	if steered {
 		d.heading = d.heading.Toward(goal, hullTurn)
-		if off := d.heading.To(goal); max(off, -off) < shape.Turn/4 { // Otherwise it turns on the spot.
+		if off := d.heading.To(goal); max(off, -off) < kit.FullTurn/4 { // Otherwise it turns on the spot.
 			if wanted = e.stride; d.boosting {
 				wanted = e.boostStride
 			}
 		}
 	}
-	if d.speed += float32((wanted - d.speed) * grip); wanted == 0 && d.speed < leastSpeed {
+	if d.speed += float32((wanted - d.speed) * grip); wanted == 0 && d.speed < minSpeed {
 		d.speed = 0
 		return
 	}
@@ -55,10 +54,10 @@ func (g *game) drive(p *seat, held uint8) {
 }
 
 // courseOf returns the direction that the keys ask for, if any.
-func courseOf(held uint8) (shape.Angle, bool) {
-	x, y := controls.Axis(held, controls.Left, controls.Right), controls.Axis(held, controls.Up, controls.Down)
-	eighths := [...]shape.Angle{5, 6, 7, 4, 0, 0, 3, 2, 1}
-	return eighths[3*y+x+4] * (shape.Turn / 8), x != 0 || y != 0
+func courseOf(held uint8) (kit.Angle, bool) {
+	x, y := kit.Axis(held, kit.KeyLeft, kit.KeyRight), kit.Axis(held, kit.KeyUp, kit.KeyDown)
+	eighths := [...]kit.Angle{5, 6, 7, 4, 0, 0, 3, 2, 1}
+	return eighths[3*y+x+4] * (kit.FullTurn / 8), x != 0 || y != 0
 }
 
 // slide takes a tank to a place, or round what is in the way. One that is wedged stays where it was.
@@ -71,7 +70,7 @@ func (g *game) slide(p *seat, x, y float32) {
 		}
 	}
 	p.X, p.Y = x, y
-	g.drift = max(g.drift, core.Length(x-p.Data.plantedX, y-p.Data.plantedY))
+	g.drift = max(g.drift, core.Length(x-p.Data.indexedX, y-p.Data.indexedY))
 	g.layTrack(p)
 }
 
@@ -105,7 +104,7 @@ func (g *game) tanksNear(x, y, r float32) []*seat {
 	g.movers.Query(f, asm.BoxAround(x, y, r+g.drift+skin, r+g.drift+skin))
 	g.near = g.near[:0]
 	for _, tag := range f.Tag {
-		if p := g.players.Get(core.PlayerID(max(tag, 0))); p != nil && p.Alive {
+		if p := g.players.Living(core.PlayerID(max(tag, 0))); p != nil {
 			n := len(g.near)
 			f.X[n], f.Y[n], f.R[n], g.near = p.X, p.Y, tankSize, append(g.near, p)
 		}
@@ -117,11 +116,11 @@ func (g *game) tanksNear(x, y, r float32) []*seat {
 	return g.near[:len(hits)]
 }
 
-func (g *game) plantMovers() {
+func (g *game) indexMovers() {
 	g.movers.Clear()
 	for p := range g.players.All() {
 		if p.Alive {
-			p.Data.plantedX, p.Data.plantedY = p.X, p.Y
+			p.Data.indexedX, p.Data.indexedY = p.X, p.Y
 			g.movers.Add(p.X, p.Y, tankSize, int32(p.Player))
 		}
 	}

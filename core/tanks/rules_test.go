@@ -5,10 +5,8 @@ import (
 	"testing"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/controls"
-	"github.com/morula-engine/morula/core/internal/gametest"
-	"github.com/morula-engine/morula/core/internal/own"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/gametest"
+	"github.com/morula-engine/morula/core/kit"
 )
 
 // arena is a map with no walls and no bots.
@@ -28,7 +26,7 @@ func (a arena) tank(x, y float32) *seat {
 	p := a.g.players.Get(a.Join())
 	a.g.spawn(p, x, y)
 	p.Data.heading = 0
-	a.g.plantMovers()
+	a.g.indexMovers()
 	return p
 }
 
@@ -37,7 +35,7 @@ func (a arena) wall(x, y, halfWidth, halfHeight float32) {
 	a.g.walls.tree.Build()
 }
 
-var fire = core.Input{Action: controls.ActionFire}
+var fire = core.Input{Action: kit.ActionFire}
 
 func TestAViewIsTheScreenUpToACap(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -62,11 +60,11 @@ func TestAViewIsTheScreenUpToACap(t *testing.T) {
 }
 
 func TestKeysDriveAndTheTurretFollowsThePointer(t *testing.T) {
-	for held, want := range map[uint8]shape.Angle{controls.Right: 0, controls.Down: 1024, controls.Left: 2048, controls.Up | controls.Right: 3584} {
+	for held, want := range map[uint8]kit.Angle{kit.KeyRight: 0, kit.KeyDown: 1024, kit.KeyLeft: 2048, kit.KeyUp | kit.KeyRight: 3584} {
 		a := newArena(t, nil)
 		p := a.tank(0, 0)
 		a.Hold(p.Player, core.Input{Held: held, X: -math.Pi / 2}, 3000)
-		if off := shape.AngleOf(p.X, p.Y).To(want); p.Data.heading != want || max(off, -off) > 30 || !gametest.Near(p.Data.speed, 3) || p.Data.turret != 3072 {
+		if off := kit.AngleOf(p.X, p.Y).To(want); p.Data.heading != want || max(off, -off) > 30 || !gametest.Near(p.Data.speed, 3) || p.Data.turret != 3072 {
 			t.Errorf("keys %04b left the tank at %v, %v as %+v", held, p.X, p.Y, p.Data.life)
 		}
 	}
@@ -75,7 +73,7 @@ func TestKeysDriveAndTheTurretFollowsThePointer(t *testing.T) {
 func TestABoostIsFasterRunsOutAndRefills(t *testing.T) {
 	a := newArena(t, nil)
 	p := a.tank(-1500, 0)
-	boost := core.Input{Held: controls.Right | controls.Boost}
+	boost := core.Input{Held: kit.KeyRight | kit.KeyBoost}
 	if a.Hold(p.Player, boost, 1200); !gametest.Near(p.Data.speed, 5.4) {
 		t.Errorf("a boost gives %v units an input", p.Data.speed)
 	}
@@ -90,13 +88,13 @@ func TestABoostIsFasterRunsOutAndRefills(t *testing.T) {
 func TestAmmunitionIsLimitedAndRefills(t *testing.T) {
 	a := newArena(t, core.Values{"AMMO_LIMIT": 3, "AMMO_REFILL": 5000, "BULLET_RELOAD": 0, "BULLET_SPEED": 100, "BULLET_RANGE": 4000})
 	p := a.tank(0, 0)
-	if a.Hold(p.Player, core.Input{Held: controls.Fire}, 4000); a.g.bullets.Len() != 3 {
+	if a.Hold(p.Player, core.Input{Held: kit.KeyFire}, 4000); a.g.bullets.Len() != 3 {
 		t.Errorf("%d bullets were fired with 3 in the tank", a.g.bullets.Len())
 	}
-	if a.Hold(p.Player, core.Input{Held: controls.Fire}, 2000); a.g.bullets.Len() != 4 {
+	if a.Hold(p.Player, core.Input{Held: kit.KeyFire}, 2000); a.g.bullets.Len() != 4 {
 		t.Errorf("%d bullets were fired after one refill", a.g.bullets.Len())
 	}
-	if a.Pass(30_000); p.Data.ammo != 3 {
+	if a.Advance(30_000); p.Data.ammo != 3 {
 		t.Errorf("a long wait left %v bullets", p.Data.ammo)
 	}
 }
@@ -105,20 +103,20 @@ func TestAKillScoresAndTheVictimRespawnsInAFreePlace(t *testing.T) {
 	a := newArena(t, core.Values{"SHIELD_TIME": 1000})
 	p, victim := a.tank(0, 0), a.tank(300, 0)
 	a.Input(p.Player, fire)
-	if a.Pass(1000); victim.Data.health != 100 {
+	if a.Advance(1000); victim.Data.health != 100 {
 		t.Fatal("a new tank's shield let a bullet through")
 	}
 	for _, want := range []float32{75, 50, 25, 0} {
 		a.Input(p.Player, fire)
-		if a.Pass(600); victim.Data.health != want || p.Data.health != 100 {
+		if a.Advance(600); victim.Data.health != want || p.Data.health != 100 {
 			t.Fatalf("the victim has %v, want %v", victim.Data.health, want)
 		}
 	}
 	deaths := a.Events(core.EventDied)
-	if p.Score != 1 || len(deaths) != 1 || deaths[0].Other != p.Player || own.Life(a.View(victim.Player).Own[0]) != own.Spawning {
+	if p.Score != 1 || len(deaths) != 1 || deaths[0].Other != p.Player || kit.Life(a.View(victim.Player).Own[0]) != kit.Spawning {
 		t.Fatalf("the score is %v, and the deaths %v", p.Score, deaths)
 	}
-	if a.Pass(3000); !victim.Alive || victim.Data.health != 100 || core.Length(victim.X, victim.Y) < spawnGap/2 {
+	if a.Advance(3000); !victim.Alive || victim.Data.health != 100 || core.Length(victim.X, victim.Y) < spawnGap/2 {
 		t.Errorf("the victim is back as %+v", victim.Standing)
 	}
 	a.Leave(p.Player)
@@ -145,7 +143,7 @@ func TestBulletsStopAtTheFirstWallOrTankAtAnySpeed(t *testing.T) {
 	}
 	a := newArena(t, nil)
 	a.Input(a.tank(1500, 0).Player, fire)
-	if a.Pass(300); a.g.bullets.Len() != 0 || !gametest.Near(a.Events(effectSpark)[0].X, 1620) {
+	if a.Advance(300); a.g.bullets.Len() != 0 || !gametest.Near(a.Events(effectSpark)[0].X, 1620) {
 		t.Error("a bullet did not stop at the map's edge")
 	}
 }
@@ -154,11 +152,11 @@ func TestTanksSlideAlongWallsAndStopAtEachOther(t *testing.T) {
 	a := newArena(t, nil)
 	a.wall(100, 0, 16, 600)
 	p := a.tank(0, 0)
-	if a.Hold(p.Player, core.Input{Held: controls.Right | controls.Down}, 3000); !gametest.Near(p.X, 62-skin) || p.Y < 380 {
+	if a.Hold(p.Player, core.Input{Held: kit.KeyRight | kit.KeyDown}, 3000); !gametest.Near(p.X, 62-skin) || p.Y < 380 {
 		t.Errorf("along a wall the tank got to %v, %v", p.X, p.Y)
 	}
 	pusher, parked := a.tank(-800, 0), a.tank(-600, 0)
-	if a.Hold(pusher.Player, core.Input{Held: controls.Right}, 3000); !gametest.Near(pusher.X, -644-skin) || parked.X != -600 {
+	if a.Hold(pusher.Player, core.Input{Held: kit.KeyRight}, 3000); !gametest.Near(pusher.X, -644-skin) || parked.X != -600 {
 		t.Errorf("head on, the tanks are at %v and %v", pusher.X, parked.X)
 	}
 }
@@ -166,7 +164,7 @@ func TestTanksSlideAlongWallsAndStopAtEachOther(t *testing.T) {
 func TestTracksAreLaidAndFade(t *testing.T) {
 	a := newArena(t, nil)
 	p := a.tank(0, 0)
-	a.Hold(p.Player, core.Input{Held: controls.Right}, 1800)
+	a.Hold(p.Player, core.Input{Held: kit.KeyRight}, 1800)
 	laid := a.g.tracks.grid.Len()
 	if laid != 10 || len(a.Scene().Fixed) != laid || a.Scene().Fixed[0].Kind != kindTrack || len(a.g.tracksNear(33, 0, 5)) != 1 {
 		t.Fatalf("%v units left %d tracks: %v", p.X, laid, a.Scene().Fixed)
@@ -174,7 +172,7 @@ func TestTracksAreLaidAndFade(t *testing.T) {
 	if a.Hold(p.Player, core.Input{}, 3200); a.g.tracks.grid.Len() == 0 || a.g.tracks.grid.Len() >= laid {
 		t.Errorf("%d tracks are left while they fade", a.g.tracks.grid.Len())
 	}
-	if a.Pass(1500); a.g.tracks.grid.Len() != 0 || a.g.ids.Free() != a.g.Spec().Slots-1 {
+	if a.Advance(1500); a.g.tracks.grid.Len() != 0 || a.g.ids.Free() != a.g.Spec().Slots-1 {
 		t.Errorf("%d tracks never faded", a.g.tracks.grid.Len())
 	}
 }
@@ -185,7 +183,7 @@ func TestANewcomerWatchesTheLeader(t *testing.T) {
 	leader, watcher := a.tank(900, 0), a.Join()
 	leader.Score = 3
 	a.Step(stepMs)
-	if view := a.View(watcher); own.Life(view.Own[0]) != own.Spectating || gametest.Followed(view) != leader.Player || view.Box.MinX+view.Box.MaxX != 1800 {
+	if view := a.View(watcher); kit.Life(view.Own[0]) != kit.Spectating || gametest.Followed(view) != leader.Player || view.Box.MinX+view.Box.MaxX != 1800 {
 		t.Errorf("the view is %v", view)
 	}
 }

@@ -5,6 +5,7 @@ type settings struct {
 	HalfHeight float32 `setting:"MAP_HH" default:"1620" range:"360 16000" help:"Half the map's height"`
 	Walls      float32 `setting:"WALL_SHARE" default:"0.85" range:"0 1" help:"The share of the map's plots, 360 units square, that have a wall"`
 	Seats      int     `setting:"PLAYER_LIMIT" default:"40" range:"1 1000" help:"Most people at once"`
+	Teams      int     `setting:"TEAMS" default:"0" range:"0 4" help:"Teams, whose members cannot hit each other; 0 is off"`
 	Bots       int     `setting:"BOTS" default:"18" range:"0 1000" help:"Tanks that the server drives"`
 	ViewWidth  float32 `setting:"VIEW_MAX_WIDTH" default:"1600" range:"320 4000" help:"The widest screen that a player is shown, in units"`
 	ViewHeight float32 `setting:"VIEW_MAX_HEIGHT" default:"1200" range:"320 4000" help:"The tallest screen that a player is shown, in units"`

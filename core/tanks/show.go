@@ -5,7 +5,7 @@ import (
 
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/own"
+	"github.com/morula-engine/morula/core/kit"
 )
 
 // The client's protocol.ts has the same numbers, and docs/games.md explains them.
@@ -29,8 +29,8 @@ const (
 
 	screenUnit = 16
 	// A client that has not given its screen's size gets one of 1280 by 720.
-	usualScreen = 1280/screenUnit<<8 | 720/screenUnit
-	leastScreen = 320
+	defaultScreen = 1280/screenUnit<<8 | 720/screenUnit
+	minScreen     = 320
 	// viewMargin is sent beyond the screen, since a predicted camera runs ahead of the server's.
 	viewMargin = 64
 	// mapShare is the most of the map's width, or height, that any view has.
@@ -45,35 +45,30 @@ func (g *game) Show() {
 		d := &p.Data
 		health := uint32(math.Ceil(float64(d.health / g.Health * fullHealth)))
 		extra := uint32(d.heading) | uint32(d.turret)<<angleBits | health<<healthShift |
-			own.Flag(d.boosting, boostingBit) | own.Flag(g.nowMs < d.shieldUntilMs, shieldBit)
+			kit.Flag(d.boosting, boostingBit) | kit.Flag(g.nowMs < d.shieldUntilMs, shieldBit)
 		g.scene.Moving.Append(core.Entity{ID: d.id, Kind: kindTank, Owner: p.Player, X: p.X, Y: p.Y, Size: tankSize, Extra: extra})
 	}
 	b := g.bullets
 	for i, data := range b.Data {
-		g.scene.Moving.Append(core.Entity{ID: b.ID[i], Kind: kindBullet, Owner: data.owner.Player, X: b.X[i], Y: b.Y[i], Size: b.R[i], Extra: uint32(data.course)})
+		g.scene.Moving.Append(kit.BodyEntity(b, i, kindBullet, data.owner.Player, uint32(data.course)))
 	}
 }
 
 func (g *game) View(id core.PlayerID, view *core.View) {
 	viewer := g.players.Get(id)
-	life, screen := own.Spectating, viewer.Data.screen
-	if viewer.Alive {
-		life = own.Alive
-	} else if viewer.Data.wantsIn {
-		life = own.Spawning
-	}
+	screen := viewer.Data.screen
 	if screen == 0 {
-		screen = usualScreen
+		screen = defaultScreen
 	}
 	p := g.players.Followed(viewer)
 	d, e := &p.Data, g.engine()
 	view.Box = asm.BoxAround(p.X, p.Y, reachOf(screen>>8, g.ViewWidth, g.HalfWidth), reachOf(screen&0xff, g.ViewHeight, g.HalfHeight))
-	view.Own = own.Append(view.Own, life, p.Standing,
+	view.Own = kit.AppendOwn(view.Own, viewer.Life(), p.Standing,
 		d.speed, float32(d.heading), d.fuel, e.stride, e.boostStride, e.drain, e.refill, float32(g.walls.layout),
 		max(d.health, 0), d.ammo, float32(d.killer), float32(g.clock()))
 }
 
 // reachOf returns how far from its centre a view reaches, along one side of a screen.
-func reachOf(side uint16, most, halfMap float32) float32 {
-	return min(float32(core.Clamp(float32(side*screenUnit), leastScreen, most)/2)+viewMargin, halfMap*mapShare)
+func reachOf(side uint16, limit, halfMap float32) float32 {
+	return min(float32(core.Clamp(float32(side*screenUnit), minScreen, limit)/2)+viewMargin, halfMap*mapShare)
 }

@@ -8,15 +8,19 @@ package tanks
 import (
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/seats"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/kit"
 	"github.com/morula-engine/morula/pool"
 	"github.com/morula-engine/morula/quadtree"
 )
 
 // Definition returns the game, without its browser client.
 func Definition() core.Definition {
-	return core.Definition{Name: "tanks", Version: 1, Settings: core.SettingsOf[settings](), New: newGame}
+	return core.Definition{
+		Name: "tanks", Version: 1, Settings: core.SettingsOf[settings](), New: newGame, Load: load,
+		Spec:            func(values core.Values) core.Spec { return new(core.Read[settings](values)).spec() },
+		CumulativeScore: true,
+		Adjustable:      []core.Bound{{Name: "TEAMS", Max: core.MaxTeams}, {Name: "BOTS", Max: 40}, {Name: "TANK_HEALTH", Min: 25, Max: 400}},
+	}
 }
 
 const (
@@ -34,11 +38,12 @@ const actionResize = core.FirstGameAction + 1
 
 type game struct {
 	settings
-	scene *core.Scene
-	nowMs float64
+	scene   *core.Scene
+	parties *core.Parties
+	nowMs   float64
 
 	ids     *pool.IDs
-	players *seats.Table[tank]
+	players *kit.Seats[tank]
 	bullets *pool.Bodies[bullet]
 	walls   walls
 	tracks  tracks
@@ -54,50 +59,52 @@ type game struct {
 	found asm.Circles
 	hits  []int32
 	near  []*seat
+
+	codec core.Codec
 }
 
 func newGame(config core.Config) core.Game {
 	s := core.Read[settings](config.Values)
-	g := &game{settings: s, scene: config.Scene, players: seats.New[tank](s.Seats, s.Bots, config.Seed)}
-	most, slots := s.Seats+s.Bots, g.Spec().Slots
+	g := &game{settings: s, scene: config.Scene, parties: config.Parties, players: kit.NewTeamSeats[tank](s.Seats, s.Bots, s.Teams, config.Seed)}
+	maxPlayers, slots := s.Seats+s.Bots, g.Spec().Slots
 	g.ids = pool.NewIDs(slots)
-	g.bullets = pool.NewBodies[bullet](g.ids, most*bulletsPerTank)
-	g.movers = quadtree.New(most*(1+bulletsPerTank), treeLeafSize, treeDepth)
-	g.tracks = newTracks(g.area(), most*tracksPerTank)
-	g.arrivals.Reserve(most)
-	g.found.Reserve(slots)
-	g.hits, g.near = make([]int32, slots+asm.Slack), make([]*seat, 0, most)
+	g.bullets = pool.NewBodies[bullet](g.ids, maxPlayers*bulletsPerTank)
+	g.movers = quadtree.New(maxPlayers*(1+bulletsPerTank), treeLeafSize, treeDepth)
+	g.tracks = newTracks(g.area(), maxPlayers*tracksPerTank)
+	g.arrivals.Reserve(maxPlayers)
+	g.found.Reserve(maxPlayers * (1 + bulletsPerTank))
+	g.hits, g.near = make([]int32, slots+asm.Slack), make([]*seat, 0, maxPlayers)
 	rand := core.NewRand(config.Seed, 0)
-	g.buildWalls(uint32(rand.Below(mostLayouts)))
+	g.buildWalls(uint32(rand.Below(maxLayouts)))
 	for range s.Bots {
-		g.players.AddBot(g.scene).Data.wantsIn = true
+		g.players.AddBot(g.scene).RequestSpawn()
 	}
 	return g
 }
 
 func (g *game) area() asm.Box { return asm.BoxAround(0, 0, g.HalfWidth, g.HalfHeight) }
 
-func (g *game) Spec() core.Spec {
-	columns, rows := g.plots()
+func (g *game) Spec() core.Spec { return g.spec() }
+
+func (s *settings) spec() core.Spec {
+	columns, rows := s.plots()
 	return core.Spec{
 		StepMs: stepMs, SendMs: sendMs, InputMs: inputMs, BatchMs: 2 * inputMs, InputMoves: true,
-		Seats: g.Seats, Slots: (g.Seats+g.Bots)*(1+bulletsPerTank+tracksPerTank) + columns*rows,
-		HalfWidth: g.HalfWidth, HalfHeight: g.HalfHeight, Quantum: quantum,
+		Seats: s.Seats, Teams: s.Teams, Slots: (s.Seats+s.Bots)*(1+bulletsPerTank+tracksPerTank) + columns*rows,
+		HalfWidth: s.HalfWidth, HalfHeight: s.HalfHeight, Quantum: quantum,
 	}
 }
 
 func (g *game) Join() core.PlayerID { return g.players.Join() }
+
+func (g *game) JoinTeam(team core.Team) core.PlayerID { return g.players.JoinTeam(team) }
 
 func (g *game) Leave(id core.PlayerID) {
 	p := g.players.Get(id)
 	if p.Alive {
 		g.die(p, 0)
 	}
-	for i := g.bullets.Len() - 1; i >= 0; i-- {
-		if g.bullets.Data[i].owner == p {
-			g.bullets.Remove(i)
-		}
-	}
+	g.bullets.RemoveFunc(func(s *bullet) bool { return s.owner == p })
 	g.players.Free(p, g.scene)
 }
 
@@ -107,15 +114,9 @@ func (g *game) Input(id core.PlayerID, in core.Input) {
 	if in.Action == actionResize {
 		p.Data.screen = in.Arg
 	}
-	switch {
-	case p.Alive:
-		p.Data.turret = shape.Radians(in.X)
-		g.operate(p, in)
-	case in.Action == core.ActionSpawn:
-		p.Data.wantsIn = true
-	case in.Action == core.ActionSpectate:
-		p.Data.wantsIn = false
-		p.Spectate(core.PlayerID(in.Arg))
+	if p.HandleAction(in); p.Alive {
+		p.Data.turret = kit.AngleFromRadians(in.X)
+		g.applyInput(p, in)
 	}
 }
 
@@ -123,11 +124,11 @@ func (g *game) Step(dtMs float64) {
 	g.nowMs += dtMs
 	g.runTanks(dtMs)
 	g.flyBullets(float32(dtMs))
-	g.spawnTanks()
+	g.spawnTanks(dtMs)
 	g.fadeTracks()
-	g.plantMovers()
+	g.indexMovers()
 	g.think()
-	g.players.Rank()
+	g.players.UpdateLeader()
 }
 
 func (g *game) Standings(rows []core.Standing) []core.Standing { return g.players.Standings(rows) }
@@ -135,12 +136,12 @@ func (g *game) Standings(rows []core.Standing) []core.Standing { return g.player
 func (g *game) Hash() uint64 {
 	var h core.Hash
 	h.Add(uint64(g.walls.layout), uint64(g.tracks.first), uint64(g.tracks.grid.Len()))
-	g.players.Hash(&h)
+	g.players.AddToHash(&h)
 	for p := range g.players.All() {
 		d := &p.Data
 		h.Add(uint64(d.id), uint64(d.heading), uint64(d.turret))
 		h.AddFloats(d.speed, d.fuel, d.health, d.ammo)
 	}
-	shape.Hash(&h, g.bullets)
+	kit.HashBodies(&h, g.bullets)
 	return uint64(h)
 }

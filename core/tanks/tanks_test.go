@@ -4,18 +4,23 @@ import (
 	"testing"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/gametest"
+	"github.com/morula-engine/morula/core/gametest"
 )
 
-func TestConforms(t *testing.T) {
-	gametest.Conform(t, gametest.Case{
+func conformance() gametest.Case {
+	return gametest.Case{
 		Definition: Definition(),
 		Changes:    core.Values{"MAP_HW": 720, "MAP_HH": 540, "BOTS": 8, "RESPAWN_DELAY": 200, "SHIELD_TIME": 200},
 		Input:      gametest.AnyKeys,
 		Hash:       0x4840183e94b964f8,
 		Age:        func(g core.Game, ms float64) { g.(*game).nowMs += ms },
-	})
+		Saves:      "testdata/saves",
+	}
 }
+
+func TestConforms(t *testing.T) { gametest.Conform(t, conformance()) }
+
+func FuzzLoad(f *testing.F) { gametest.FuzzLoad(f, conformance()) }
 
 // Each vector starts beside a wall, in a layout of its own, so they hold the client's map too.
 func TestGoldenVectors(t *testing.T) {
@@ -27,7 +32,7 @@ func TestGoldenVectors(t *testing.T) {
 		g := a.Game().(*game)
 		wall := g.walls.boxes[rand.Below(len(g.walls.boxes))]
 		p := arena{a, g}.tank(rand.Between(wall.MinX, wall.MaxX), wall.MaxY+tankSize+1)
-		inputs := gametest.Runs(&rand, 80, 30)
+		inputs := gametest.HeldKeys(&rand, 80, 30)
 		for i := range 20 {
 			inputs[i].Held = inputs[i].Held&^3 | 1
 		}
@@ -47,7 +52,7 @@ func TestTanksAreNeverInWallsOrEachOther(t *testing.T) {
 		for step := range 300 {
 			// Whole batches come between two steps, while the tree is out of date.
 			id := core.PlayerID(1 + rand.Below(20))
-			for _, in := range gametest.Runs(&rand, 64, 40) {
+			for _, in := range gametest.HeldKeys(&rand, 64, 40) {
 				a.Input(id, in)
 			}
 			assertApart(t, g)
@@ -89,7 +94,7 @@ func assertApart(t *testing.T, g *game) {
 
 func TestBotsRoamAndFight(t *testing.T) {
 	a := gametest.NewArena(t, Definition(), 1)
-	a.Pass(60_000)
+	a.Advance(60_000)
 	kills, hits, misses := len(a.Events(effectKill)), len(a.Events(effectHit)), len(a.Events(effectSpark))
 	t.Logf("in a minute: %d kills, %d other hits, %d bullets in walls, %d changes of tracks", kills, hits, misses, len(a.Scene().Fixed))
 	if kills < 8 || kills > 80 || misses < kills {

@@ -3,7 +3,7 @@ package tanks
 import (
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/kit"
 	"github.com/morula-engine/morula/pool"
 	"github.com/morula-engine/morula/quadtree"
 )
@@ -19,7 +19,7 @@ type track struct {
 	id      pool.ID
 	owner   core.PlayerID
 	x, y    float32
-	heading shape.Angle
+	heading kit.Angle
 	laidMs  float64
 }
 
@@ -30,8 +30,8 @@ type tracks struct {
 	grid  *quadtree.Grid
 }
 
-func newTracks(area asm.Box, most int) tracks {
-	return tracks{ring: make([]track, most), grid: quadtree.NewGrid(area, most)}
+func newTracks(area asm.Box, limit int) tracks {
+	return tracks{ring: make([]track, limit), grid: quadtree.NewGrid(area, limit)}
 }
 
 // tracksNear returns the places in the ring of the tracks near a place. They last until the next query.
@@ -55,11 +55,19 @@ func (g *game) layTrack(p *seat) {
 	}
 	place := (t.first + t.grid.Len()) % len(t.ring)
 	t.ring[place] = track{g.ids.Take(), p.Player, p.X, p.Y, d.heading, g.nowMs}
-	t.grid.Add(p.X, p.Y, 0, int32(place))
-	g.scene.Place(core.Entity{ID: t.ring[place].id, Kind: kindTrack, X: p.X, Y: p.Y, Size: trackSize, Extra: uint32(d.heading) | g.clock()<<angleBits})
+	g.placeTrack(place)
 }
 
-func (g *game) clock() uint32 { return uint32(int64(g.nowMs/clockMs) % (1 << clockBits)) }
+// placeTrack puts the track at a place in the ring on the map.
+func (g *game) placeTrack(place int) {
+	t := &g.tracks.ring[place]
+	g.tracks.grid.Add(t.x, t.y, 0, int32(place))
+	g.scene.Place(core.Entity{ID: t.id, Kind: kindTrack, X: t.x, Y: t.y, Size: trackSize, Extra: uint32(t.heading) | clockAt(t.laidMs)<<angleBits})
+}
+
+func (g *game) clock() uint32 { return clockAt(g.nowMs) }
+
+func clockAt(ms float64) uint32 { return uint32(int64(ms/clockMs) % (1 << clockBits)) }
 
 func (g *game) fadeTracks() {
 	for t := &g.tracks; t.grid.Len() > 0 && g.nowMs >= t.ring[t.first].laidMs+g.TrackMs; {

@@ -3,7 +3,8 @@ package tanks
 import (
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/core/internal/shape"
+	"github.com/morula-engine/morula/core/kit"
+	"github.com/morula-engine/morula/pool"
 	"github.com/morula-engine/morula/quadtree"
 )
 
@@ -12,19 +13,20 @@ import (
 const (
 	plotSize, verge = 360, 52
 	wallUnit        = 16
-	// mostLayouts keeps a layout's number exact in a float32.
-	mostLayouts = 1 << 24
+	// maxLayouts keeps a layout's number exact in a float32.
+	maxLayouts = 1 << 24
 )
 
 type walls struct {
 	// layout decides them all, so that a client can work out the whole map for its radar and its prediction.
 	layout uint32
 	boxes  []asm.Box
+	ids    []pool.ID
 	tree   *quadtree.Tree
 }
 
-func (g *game) plots() (columns, rows int) {
-	return int(g.HalfWidth) * 2 / plotSize, int(g.HalfHeight) * 2 / plotSize
+func (s *settings) plots() (columns, rows int) {
+	return int(s.HalfWidth) * 2 / plotSize, int(s.HalfHeight) * 2 / plotSize
 }
 
 // buildWalls lays out the map. The client's walls.ts does the same.
@@ -60,7 +62,9 @@ func (g *game) addWall(x, y, halfWidth, halfHeight float32) {
 	w, size := &g.walls, max(halfWidth, halfHeight)
 	w.tree.Add(x, y, size, int32(len(w.boxes)))
 	w.boxes = append(w.boxes, asm.BoxAround(x, y, halfWidth, halfHeight))
-	g.scene.Place(core.Entity{ID: g.ids.Take(), Kind: kindWall, X: x, Y: y, Size: size, Extra: uint32(halfWidth) | uint32(halfHeight)<<16})
+	id := g.ids.Take()
+	w.ids = append(w.ids, id)
+	g.scene.Place(core.Entity{ID: id, Kind: kindWall, X: x, Y: y, Size: size, Extra: uint32(halfWidth) | uint32(halfHeight)<<16})
 }
 
 // wallsNear returns the numbers of the walls that may be within reach of a place. They last until the next query.
@@ -82,14 +86,14 @@ func (g *game) wallTouching(x, y, reach float32) (wallX, wallY float32, touches 
 	return 0, 0, false
 }
 
-// firstWallOn returns when a path meets a wall or leaves the map, or shape.Never.
-func (g *game) firstWallOn(path shape.Path) float32 {
-	soonest := float32(shape.Never)
+// firstWallOn returns when a path meets a wall or leaves the map, or kit.Miss.
+func (g *game) firstWallOn(path kit.Path) float32 {
+	soonest := float32(kit.Miss)
 	if x, y := path.At(1); max(x, -x) > g.HalfWidth || max(y, -y) > g.HalfHeight {
-		back := shape.Path{X: x, Y: y, DX: -path.DX, DY: -path.DY}
+		back := kit.Path{X: x, Y: y, DX: -path.DX, DY: -path.DY}
 		soonest = max(1-back.HitsBox(g.area()), 0)
 	}
-	for _, number := range g.wallsNear(path.Around(0)) {
+	for _, number := range g.wallsNear(path.BoundingCircle(0)) {
 		soonest = min(soonest, path.HitsBox(g.walls.boxes[number]))
 	}
 	return soonest

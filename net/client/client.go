@@ -4,66 +4,71 @@
 // Dial takes a seat. One goroutine then calls Receive, which keeps the World, the
 // Lobby and the rest up to date, and only that goroutine may read them. Any
 // goroutine may send inputs, speak, or leave. Neither an input nor a state update allocates.
+//
+// When the connection drops, the server restarts or the room moves, Receive gets
+// the seat back by itself and goes on.
 package client
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"net"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/net/internal/control"
-	"github.com/morula-engine/morula/net/internal/wire"
-	"github.com/morula-engine/morula/net/internal/ws"
+	"github.com/morula-engine/morula/net/control"
+	"github.com/morula-engine/morula/net/internal/transport/ws"
 )
 
-const (
-	maxMessageBytes = 8 << 20
-	// serverSilence is far longer than the time between a server's pings.
-	serverSilence = time.Minute
-)
+// maxHeldRequests is how many requests wait for a lost connection to come back. It is within a server's burst.
+const maxHeldRequests = 16
+
+// ErrDisconnected is the answer to a request that cannot wait until the seat is resumed.
+var ErrDisconnected = errors.New("the connection is down")
 
 // Client is one seat in one room.
 type Client struct {
-	conn  *ws.Conn
-	udp   *datagrams // nil unless it was asked for and offered
-	start time.Time
-	guest string // as the hello gave it
+	dialer   dialer
+	noResume bool
+	// life ends with Leave, Close or an error of Receive.
+	life context.Context
+	end  context.CancelFunc
+
+	// mu guards held, and keeps a new connection from being stored as the client ends.
+	mu   sync.Mutex
+	conn atomic.Pointer[connection]
+	held [][]byte // requests that wait for the next connection
 
 	// These belong to the goroutine that receives.
-	welcome   *control.Welcome
-	placement *control.Placement
-	challenge *control.Challenge
-	world     *World
-	lobby     Lobby
-	pong      []byte
-	failure   error // why the client, or the server's goodbye, ended the connection
-
-	// With UDP, only the goroutine that sends datagrams uses these.
-	mu       sync.Mutex
-	sequence uint32 // of the last input sent
-	batch    []byte
+	world   *World
+	lobby   Lobby
+	outage  *outage  // nil while connected
+	pending []Update // what handle has yet to be told
+	err     error    // why Receive ended for good
 }
 
-// Token resumes this seat after a dropped connection, unless it played over UDP. Keep it secret.
-func (c *Client) Token() string { return c.welcome.GetToken() }
+func (c *Client) welcome() *control.Welcome { return c.conn.Load().welcome }
+
+// Token resumes this seat, for Options.Resume. Every resume replaces it. Keep it secret.
+func (c *Client) Token() string { return c.welcome().GetToken() }
 
 // Guest returns the player's lasting token, for Options.Guest. Keep it secret.
-func (c *Client) Guest() string { return cmp.Or(c.welcome.GetGuest(), c.guest) }
+func (c *Client) Guest() string { return cmp.Or(c.welcome().GetGuest(), c.conn.Load().guest) }
 
 // Member returns the client's id in the lobby and the chat.
-func (c *Client) Member() int { return int(c.welcome.GetMember()) }
+func (c *Client) Member() int { return int(c.welcome().GetMember()) }
 
-// Room describes the room as it was on joining.
-func (c *Client) Room() Room { return roomOf(c.welcome.GetRoom()) }
+// Room describes the room as it was on joining, or on the last resume.
+func (c *Client) Room() Room { return roomOf(c.welcome().GetRoom()) }
 
 // Settings returns the room's settings, as encoding/json would.
-func (c *Client) Settings() map[string]any { return c.welcome.GetSettings().AsMap() }
+func (c *Client) Settings() map[string]any { return c.welcome().GetSettings().AsMap() }
 
 // History returns the last lines of chat from before the client joined.
-func (c *Client) History() []Chat { return convert(c.welcome.GetHistory(), chatOf) }
+func (c *Client) History() []Chat { return convert(c.welcome().GetHistory(), chatOf) }
 
 // World returns the current world. It is nil in the waiting room and until a match starts.
 func (c *Client) World() *World { return c.world }
@@ -73,41 +78,31 @@ func (c *Client) Lobby() Lobby { return c.lobby }
 
 // Send numbers inputs and sends them as a batch, without waiting. A client should
 // make one every Spec.InputMs, and send those it has every Spec.BatchMs.
+// While the connection is down, inputs are dropped without an error.
 func (c *Client) Send(inputs ...core.Input) error {
-	if c.udp != nil {
-		select {
-		case <-c.conn.Done():
-			return net.ErrClosed
-		default:
-			c.udp.Queue(inputs)
-			return nil
-		}
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	first := c.sequence + 1
-	c.sequence += uint32(len(inputs))
-	return c.sendBatches(first, inputs)
-}
-
-func (c *Client) sendBatches(first uint32, inputs []core.Input) error {
-	for len(inputs) > 0 {
-		count := min(len(inputs), wire.MaxInputs)
-		batch := wire.Batch{First: first, StampMs: c.clockMs(), Inputs: inputs[:count]}
-		c.batch = batch.Append(c.batch[:0])
-		if err := c.conn.Send(ws.Message{Data: c.batch}); err != nil {
-			return err
-		}
-		first, inputs = first+uint32(count), inputs[count:]
+	if err := c.conn.Load().sendInputs(inputs); err != nil && !c.mayResume() {
+		return err
 	}
 	return nil
 }
 
-func (c *Client) clockMs() uint32 { return uint32(time.Since(c.start).Milliseconds()) }
+func (c *Client) mayResume() bool { return !c.noResume && c.life.Err() == nil }
 
-// Say sends a line of chat.
+// Say sends a line of chat. For a moderator's "/login PASSWORD" it sends a proof, and never the password.
+//
+// While the connection is down, up to 16 lines and other requests wait for the next one.
+// More than that, and a login, fail with ErrDisconnected.
 func (c *Client) Say(text string) error {
+	if password, isLogin := control.CutLogin(text); isLogin {
+		proof := control.LoginProof(control.LoginKey(password), c.welcome().GetLoginNonce())
+		return c.request(&control.ClientMessage{Body: &control.ClientMessage_Login{Login: proof}})
+	}
 	return c.request(&control.ClientMessage{Body: &control.ClientMessage_Chat{Chat: text}})
+}
+
+// SendMessage sends one of the game's own messages. Its data is JSON text.
+func (c *Client) SendMessage(message core.Message) error {
+	return c.request(&control.ClientMessage{Body: &control.ClientMessage_Game{Game: &control.GameMessage{Type: message.Type, Data: string(message.Data)}}})
 }
 
 // SetProfile changes the name and skin: in an open world, from the next spawn.
@@ -118,6 +113,11 @@ func (c *Client) SetProfile(name, skin string) error {
 // SetReady says whether the player is ready for a match, or for another one.
 func (c *Client) SetReady(ready bool) error {
 	return c.request(&control.ClientMessage{Body: &control.ClientMessage_Ready{Ready: ready}})
+}
+
+// ChooseTeam asks for a team or, with 0, gives a spectator a seat on any. In an open world a new World follows.
+func (c *Client) ChooseTeam(team core.Team) error {
+	return c.request(&control.ClientMessage{Body: &control.ClientMessage_Side{Side: &control.Side{Team: uint32(team)}}})
 }
 
 // StartMatch starts the match, if the player is the host of a game whose host starts it.
@@ -135,16 +135,36 @@ func (c *Client) request(message *control.ClientMessage) error {
 	if err != nil {
 		return fmt.Errorf("encode a request: %w", err)
 	}
-	return c.conn.Send(ws.Message{Data: data})
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch err := c.conn.Load().Send(ws.Message{Data: data}); {
+	case err == nil || c.noResume:
+		return err
+	case c.life.Err() != nil:
+		return net.ErrClosed
+	case len(c.held) == maxHeldRequests || message.GetLogin() != nil: // A login's proof is good for one connection.
+		return ErrDisconnected
+	}
+	c.held = append(c.held, data)
+	return nil
 }
 
 // Leave gives up the seat, without waiting. Receive returns once the server has
-// answered. The connection closes within a second in any case.
-func (c *Client) Leave() { c.conn.Close(ws.CodeNormal, "") }
+// answered. The connection closes within a second in any case. If it is down, the
+// seat is freed when its hold runs out.
+func (c *Client) Leave() { c.stop().Close(ws.CodeNormal, "") }
 
-// Close drops the connection at once. Unless Leave came first, the server holds
-// the seat for a while, for Options.Resume.
+// Close drops the connection at once, and the client does not resume. Unless Leave
+// came first, the server holds the seat for a while, for Options.Resume.
 func (c *Client) Close() error {
-	c.conn.Abort()
+	c.stop().Abort()
 	return nil
+}
+
+// stop ends all resuming, and returns the last connection.
+func (c *Client) stop() *connection {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.end()
+	return c.conn.Load()
 }

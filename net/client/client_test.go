@@ -116,22 +116,24 @@ func TestChatAndHistory(t *testing.T) {
 	})
 }
 
-func TestDroppedSeatIsResumed(t *testing.T) {
-	s := start(t, testgame.Open(), nil, "")
-	first := s.dial(client.Options{})
-	s.meet(first, first, 5)
-	check(first.Close())
-	second := s.dial(client.Options{Resume: first.Token()})
-	if s.meet(second, second, 6); second.World().Self != first.World().Self {
-		t.Errorf("player %d came back as %d", first.World().Self, second.World().Self)
-	}
+func TestClosedSeatIsResumedByHand(t *testing.T) {
+	onBothTransports(t, func(t *testing.T, udp bool) {
+		s := start(t, testgame.Open(), nil, "")
+		first := s.dial(client.Options{UDP: udp})
+		s.meet(first, first, 5)
+		check(first.Close())
+		second := s.dial(client.Options{UDP: udp, Resume: first.Token()})
+		if s.meet(second, second, 6); second.World().Self != first.World().Self {
+			t.Errorf("player %d came back as %d", first.World().Self, second.World().Self)
+		}
+	})
 }
 
 func TestReceiveSaysWhyItEnded(t *testing.T) {
 	onBothTransports(t, func(t *testing.T, udp bool) {
 		s := start(t, testgame.Open(), nil, "")
 		end := func(ctx context.Context, cause func(*client.Client)) error {
-			c := s.dial(client.Options{UDP: udp})
+			c := s.dial(client.Options{UDP: udp, NoResume: true})
 			cause(c)
 			return c.Receive(ctx, func(client.Update) bool { return true })
 		}

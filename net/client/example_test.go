@@ -13,7 +13,7 @@ import (
 
 // A bot joins over UDP, spawns, and waits until it sees itself.
 func Example() {
-	address, stop := serve(server.Config{Rooms: []server.Room{{Name: "gems", Game: gems.Definition()}}})
+	address, stop := serve(anyPort, server.Config{Rooms: []server.Room{{Name: "gems", Game: gems.Definition()}}})
 	defer stop()
 
 	ctx := context.Background()

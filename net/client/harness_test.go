@@ -32,10 +32,12 @@ func check(err error) {
 	}
 }
 
+const anyPort = "127.0.0.1:0"
+
 // serve returns a server's address, and the way to stop it.
-func serve(config server.Config) (address string, stop func()) {
+func serve(listen string, config server.Config) (address string, stop func()) {
 	config.Logger = slog.New(slog.DiscardHandler)
-	s, listener := must(server.New(config)), must(net.Listen("tcp", "127.0.0.1:0"))
+	s, listener := must(server.New(config)), must(net.Listen("tcp", listen))
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error)
 	go func() { served <- s.Serve(ctx, listener, nil) }()
@@ -54,9 +56,13 @@ type site struct {
 }
 
 func start(t *testing.T, game core.Definition, settings core.Values, lag string) *site {
+	return startAt(t, anyPort, server.Config{Rooms: []server.Room{{Name: "field", Game: game, Settings: settings}}, Lag: lag})
+}
+
+func startAt(t *testing.T, listen string, config server.Config) *site {
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	t.Cleanup(cancel)
-	address, stop := serve(server.Config{Rooms: []server.Room{{Name: "field", Game: game, Settings: settings}}, Lag: lag})
+	address, stop := serve(listen, config)
 	t.Cleanup(stop)
 	return &site{t, ctx, address, stop}
 }

@@ -7,12 +7,14 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/morula-engine/morula/net/internal/control"
-	"github.com/morula-engine/morula/net/internal/ticket"
-	"github.com/morula-engine/morula/net/internal/ws"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/net/control"
 )
 
-// Options say who joins, and where. With no destination it is the server's first room.
+// Options say who joins, and where. With no destination it is the server's first listed room.
 type Options struct {
 	Name, Skin string
 	// UDP sends inputs and states in datagrams, whenever those get through.
@@ -23,6 +25,21 @@ type Options struct {
 	Guest string
 	// Region is where a gateway looks first for a server.
 	Region string
+	// NoResume makes Receive return when the connection ends, where it would otherwise resume the seat.
+	NoResume bool
+	// SkipUnchanged spares the client the states that would say nothing but the time, for up to half a second.
+	SkipUnchanged bool
+	// Agent marks the player as a program. Others see the mark, and its results stay off the leaderboards.
+	Agent bool
+	// Spectate watches with no seat. World.Self is then 0.
+	Spectate bool
+	// Party is a code that friends share, to be placed in one room and on one team.
+	Party string
+	// Password opens a room that has one.
+	Password string
+	// Team is "red", "green", "blue" or "yellow" in a room that has teams. Beyond that, it and GameOptions are for the game.
+	Team        string
+	GameOptions map[string]string
 
 	// Room is a destination: a room by name.
 	Room string
@@ -43,6 +60,11 @@ type NewLobby struct {
 	Title string
 	// Private keeps it off the list.
 	Private bool
+	// Mode is empty for that room's. Settings change it, within the operator's bounds, in a private room.
+	Mode     string
+	Settings core.Values
+	// Matches gives a private room of an open-world game a lobby, matches and results.
+	Matches bool
 }
 
 // Dial takes a seat on the server, or through the gateway, at an http:// or https:// address.
@@ -57,51 +79,61 @@ func Dial(ctx context.Context, address string, options Options) (*Client, error)
 		return nil, err
 	}
 	socket.Scheme = map[string]string{"http": "ws", "https": "wss"}[socket.Scheme]
-	c, err := reach(ctx, socket.String(), hello)
-	if err == nil && c.placement != nil {
-		err = errors.New("a gateway led to another gateway")
-	}
+	c := &Client{dialer: dialer{entry: socket.String(), hello: hello}, noResume: options.NoResume}
+	conn, err := c.dialer.join(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("join %s: %w", address, err)
 	}
+	c.life, c.end = context.WithCancel(context.WithoutCancel(ctx))
+	c.adopt(conn)
 	return c, nil
 }
 
-// A gateway may name a dead or draining server for a few seconds, and is asked again meanwhile.
-const placementPatience, placementRetry = 10 * time.Second, 250 * time.Millisecond
+// joinPatience is how long a join is tried again: a server may be restarting, or a gateway may name a dead one.
+const joinPatience = 10 * time.Second
 
-// reach connects to a server, or to the one that a gateway names.
-func reach(ctx context.Context, socket string, hello *control.Hello) (*Client, error) {
-	for giveUp := time.Now().Add(placementPatience); ; {
-		c, err := connect(ctx, socket, hello)
-		if err != nil || c.placement == nil {
-			return c, err
+// dialer opens a client's connections.
+type dialer struct {
+	// entry is the WebSocket of the server or gateway that was dialled.
+	entry string
+	// hello is the first connection's.
+	hello *control.Hello
+}
+
+// join opens the first connection.
+func (d *dialer) join(ctx context.Context) (*connection, error) {
+	socket, restarting := d.entry, false
+	for began := time.Now(); ; {
+		conn, placed, err := reach(ctx, socket, d.hello)
+		if err == nil {
+			return conn, nil
 		}
-		hello.SeatTicket = c.placement.GetSeatTicket()
-		c, err = connect(ctx, c.placement.GetUrl(), hello)
-		problem, refused := errors.AsType[*Problem](err)
-		if err == nil || refused && problem.Reason != "shutdown" && problem.Reason != "no_server" || time.Now().After(giveUp) {
-			return c, err
+		again := placed || restarting
+		if problem, refused := errors.AsType[*Problem](err); refused {
+			restarting = problem.resumable
+			again = restarting || placed && (problem.Reason == "shutdown" || problem.Reason == "no_server")
+			if problem.url != "" && d.hello.GetResume() != "" {
+				socket = problem.url
+			}
 		}
-		select {
-		case <-ctx.Done():
+		if !again || time.Since(began) > joinPatience || !backOff(ctx, began, minJoinRetry) {
 			return nil, err
-		case <-time.After(placementRetry):
 		}
 	}
 }
 
-// connect returns a client with a seat, or a closed one with a placement.
-func connect(ctx context.Context, socket string, hello *control.Hello) (*Client, error) {
-	conn, err := ws.Dial(ctx, socket, ws.Config{MaxMessageBytes: maxMessageBytes, IdleTimeout: serverSilence})
-	if err != nil {
-		return nil, err
+// reach connects to a server, or to the one that a gateway names. placed says that a gateway named one.
+func reach(ctx context.Context, socket string, hello *control.Hello) (conn *connection, placed bool, err error) {
+	conn, placement, err := connect(ctx, socket, hello)
+	if placement == nil {
+		return conn, false, err
 	}
-	c := &Client{conn: conn, start: time.Now(), guest: hello.GetGuest()}
-	if err = c.greet(ctx, hello); err != nil || c.placement != nil {
-		conn.Abort()
+	hello = proto.CloneOf(hello)
+	hello.SeatTicket = placement.GetSeatTicket()
+	if conn, placement, err = connect(ctx, placement.GetUrl(), hello); placement != nil {
+		return nil, false, errors.New("a gateway led to another gateway")
 	}
-	return c, err
+	return conn, true, err
 }
 
 func route(address, path string) (*url.URL, error) {
@@ -114,8 +146,9 @@ func route(address, path string) (*url.URL, error) {
 
 func (o Options) hello() (*control.Hello, error) {
 	hello := &control.Hello{
-		Version: control.Version, Udp: o.UDP, Profile: &control.Profile{Name: o.Name, Skin: o.Skin},
-		Pass: o.Pass, Guest: o.Guest, Region: o.Region,
+		Version: control.Version, WideStates: true, SkipUnchanged: o.SkipUnchanged, Udp: o.UDP, Profile: &control.Profile{Name: o.Name, Skin: o.Skin},
+		Pass: o.Pass, Guest: o.Guest, Region: o.Region, Team: o.Team, Options: o.GameOptions,
+		Agent: o.Agent, Spectate: o.Spectate, Party: o.Party, Password: o.Password,
 	}
 	destinations := 0
 	if o.Room != "" {
@@ -127,7 +160,14 @@ func (o Options) hello() (*control.Hello, error) {
 		destinations++
 	}
 	if o.Create != nil {
-		hello.Destination = &control.Hello_Create{Create: &control.NewLobby{Like: o.Create.Like, Title: o.Create.Title, Private: o.Create.Private}}
+		asked := o.Create
+		settings, err := structpb.NewStruct(asked.Settings)
+		if err != nil {
+			return nil, fmt.Errorf("the new room's settings: %w", err)
+		}
+		hello.Destination = &control.Hello_Create{Create: &control.NewLobby{
+			Like: asked.Like, Title: asked.Title, Private: asked.Private, Mode: asked.Mode, Settings: settings, Matches: asked.Matches,
+		}}
 		destinations++
 	}
 	if o.WaitingRoom {
@@ -145,25 +185,4 @@ func (o Options) hello() (*control.Hello, error) {
 		return nil, fmt.Errorf("the options cannot be sent: %w", err)
 	}
 	return hello, nil
-}
-
-// greet says hello, and proves work if asked to, until there is a welcome or a placement.
-func (c *Client) greet(ctx context.Context, hello *control.Hello) error {
-	for next := (&control.ClientMessage{Body: &control.ClientMessage_Hello{Hello: hello}}); ; c.challenge = nil {
-		_ = c.request(next) // Receive reports the end, with the server's reason
-		err := c.Receive(ctx, func(Update) bool { return c.welcome == nil && c.placement == nil && c.challenge == nil })
-		switch {
-		case err != nil:
-			return err
-		case c.welcome.GetUdp() != nil:
-			return c.startUDP(c.welcome.GetUdp())
-		case c.challenge == nil:
-			return nil
-		}
-		proof, err := ticket.Solve(ctx, c.challenge)
-		if err != nil {
-			return err
-		}
-		next = &control.ClientMessage{Body: &control.ClientMessage_Proof{Proof: proof}}
-	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/gobwas/ws/wsutil"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/net/internal/control"
+	"github.com/morula-engine/morula/net/control"
 	"github.com/morula-engine/morula/net/internal/testgame"
 	"github.com/morula-engine/morula/net/internal/wire"
 	"github.com/morula-engine/morula/net/server"
@@ -31,7 +31,7 @@ func BenchmarkServerMemory(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			hello := must(control.Binary.Marshal(&control.ClientMessage{Body: &control.ClientMessage_Hello{Hello: &control.Hello{Version: control.Version, Udp: udp}}}))
 			for b.Loop() {
-				address, stop := serve(server.Config{Rooms: []server.Room{{Name: "field", Game: testgame.Open(), Settings: core.Values{"SEATS": players + 1.0, "SEND_MS": 1000.0}}}})
+				address, stop := serve(anyPort, server.Config{Rooms: []server.Room{{Name: "field", Game: testgame.Open(), Settings: core.Values{"SEATS": players + 1.0, "SEND_MS": 1000.0}}}})
 				var conns []net.Conn
 				var before float64
 				for i := range players + 1 {

@@ -2,13 +2,10 @@ package client
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"net"
 
-	"github.com/morula-engine/morula/net/internal/control"
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/net/control"
 	"github.com/morula-engine/morula/net/internal/wire"
-	"github.com/morula-engine/morula/net/internal/ws"
 )
 
 // Update is one message from the server, after it has been applied.
@@ -25,6 +22,12 @@ type Update struct {
 	Refusal *Problem
 	// Saved is set for UpdateSaved.
 	Saved Saved
+	// Message is set for UpdateMessage.
+	Message core.Message
+	// Retracted is set for UpdateRetraction.
+	Retracted []int
+	// Cause is set for UpdateDisconnected. It is a *Problem if the server said goodbye.
+	Cause error
 }
 
 // UpdateKind says what a message changed. Later versions may add kinds.
@@ -39,7 +42,7 @@ const (
 	UpdateBoards
 	// UpdatePlayers changed the World's names.
 	UpdatePlayers
-	// UpdateWorld replaced the World: a match began, or the room restarted.
+	// UpdateWorld replaced the World: a match began, the room restarted, or the seat was resumed.
 	UpdateWorld
 	// UpdateLobby changed the Lobby.
 	UpdateLobby
@@ -51,85 +54,93 @@ const (
 	UpdateRefusal
 	// UpdateSaved says what became of the player's score on the lasting leaderboard.
 	UpdateSaved
+	// UpdateMessage brought one of the game's own messages.
+	UpdateMessage
+	// UpdateRetraction asks for the chat lines of some members to be removed, after a ban or a mute.
+	UpdateRetraction
+	// UpdateDisconnected says that the connection is lost, and that the client is trying to resume the seat.
+	UpdateDisconnected
+	// UpdateResumed says that the seat is back. UpdateWorld and UpdateLobby follow, if the room has them.
+	// The ids are the same, but after a restart the World's time starts afresh.
+	UpdateResumed
 )
 
 // Receive applies the server's messages and calls handle after each. It answers
 // the server's pings, so a client that stops receiving is dropped in time.
 //
+// When the connection drops, the server restarts or the room moves, it tries for
+// up to five minutes to resume the seat, unless Options.NoResume is set.
+//
 // It returns nil when handle returns false, and may then be called again. Any
-// error is the end of the connection: a *Problem if the server gave a reason,
-// net.ErrClosed after Leave or Close, or the context's, whose end drops it as Close does.
+// error is the end of the client: a *Problem if the server gave a reason ("bad_token"
+// if the seat was no longer held), net.ErrClosed after Leave or Close, or the
+// context's, whose end drops the connection as Close does.
 func (c *Client) Receive(ctx context.Context, handle func(Update) bool) error {
-	stop := context.AfterFunc(ctx, c.conn.Abort)
-	var err error
-	if c.udp != nil {
-		err = c.receiveBoth(handle)
-	} else {
-		err = c.conn.Receive(func(m ws.Message) bool {
-			update, ok := c.take(m.Data)
-			return !ok || handle(update)
-		})
+	stop := context.AfterFunc(ctx, func() { _ = c.Close() })
+	if c.err == nil {
+		c.err = c.receive(handle)
+	}
+	if c.err != nil {
+		c.end()
 	}
 	if !stop() {
 		return context.Cause(ctx)
 	}
-	if err == nil {
-		return nil
-	}
-	if c.failure != nil {
-		return c.failure
-	}
-	if closed, ok := errors.AsType[*ws.CloseError](err); ok && closed.Code == ws.CodeNormal && !closed.Remote {
-		return net.ErrClosed
-	}
-	return fmt.Errorf("connection lost: %w", err)
+	return c.err
 }
 
-// take applies a message. After a failure there is nothing more to show, and the connection soon ends.
-func (c *Client) take(message []byte) (update Update, ok bool) {
-	update, err := c.apply(message)
-	if err != nil {
-		c.failure = fmt.Errorf("bad message from the server: %w", err)
-		c.conn.Close(ws.CodeBadData, err.Error())
+func (c *Client) receive(handle func(Update) bool) error {
+	for {
+		for len(c.pending) > 0 {
+			update := c.pending[0]
+			if c.pending = c.pending[1:]; !handle(update) {
+				return nil
+			}
+		}
+		if c.outage != nil {
+			if err := c.resume(); err != nil {
+				return err
+			}
+			continue
+		}
+		conn := c.conn.Load()
+		err := conn.receive(func(message []byte) (Update, error) { return c.apply(conn, message) }, handle)
+		if err == nil || !c.mayResume() || !leavesSeat(err) {
+			return err
+		}
+		c.outage = newOutage(conn, err)
+		c.pending = append(c.pending, Update{Kind: UpdateDisconnected, Cause: err})
 	}
-	update.Bytes = len(message)
-	return update, c.failure == nil
 }
 
-func (c *Client) apply(message []byte) (Update, error) {
+func (c *Client) apply(conn *connection, message []byte) (Update, error) {
 	switch {
 	case control.IsBinary(message):
 		var decoded control.ServerMessage
 		if err := control.Binary.Unmarshal(message, &decoded); err != nil {
 			return Update{}, err
 		}
-		return c.applyControl(&decoded), nil
+		return c.applyControl(conn, &decoded), nil
 	case wire.OpOf(message) == wire.OpPing:
-		stamp, err := wire.DecodeStamp(message)
-		if err == nil {
-			c.pong = wire.AppendPong(c.pong[:0], stamp)
-			_ = c.conn.Send(ws.Message{Data: c.pong}) // Receive reports the end
-		}
-		return Update{}, err
+		return Update{}, conn.answerPing(message)
 	case c.world == nil:
 		return Update{}, nil
-	case c.udp != nil && wire.OpOf(message) == wire.OpNumberedState:
-		return c.applyNumbered(message)
+	case conn.udp != nil && wire.OpOf(message) == wire.OpNumberedState:
+		return c.applyNumbered(conn, message)
 	}
 	kind, err := c.world.Apply(message)
 	return Update{Kind: kind}, err
 }
 
-func (c *Client) applyControl(message *control.ServerMessage) Update {
+func (c *Client) applyControl(conn *connection, message *control.ServerMessage) Update {
 	switch body := message.GetBody().(type) {
-	case *control.ServerMessage_Welcome:
-		c.welcome, c.lobby = body.Welcome, lobbyOf(body.Welcome.GetLobby())
-		if world := body.Welcome.GetWorld(); world != nil {
-			c.world = worldOf(world)
-		}
+	case *control.ServerMessage_Game:
+		return Update{Kind: UpdateMessage, Message: core.Message{Type: body.Game.GetType(), Data: []byte(body.Game.GetData())}}
+	case *control.ServerMessage_Retraction:
+		return Update{Kind: UpdateRetraction, Retracted: convert(body.Retraction.GetMembers(), func(id uint32) int { return int(id) })}
 	case *control.ServerMessage_World:
-		if c.world = worldOf(body.World); c.udp != nil {
-			c.udp.NewWorld()
+		if c.world = worldOf(body.World); conn.udp != nil {
+			conn.udp.NewWorld()
 		}
 		return Update{Kind: UpdateWorld}
 	case *control.ServerMessage_Roster:
@@ -149,15 +160,9 @@ func (c *Client) applyControl(message *control.ServerMessage) Update {
 	case *control.ServerMessage_Saved:
 		return Update{Kind: UpdateSaved, Saved: Saved{Score: body.Saved.GetScore(), Failed: body.Saved.GetFailed()}}
 	case *control.ServerMessage_Settings:
-		if c.welcome != nil {
-			c.welcome.Settings = body.Settings
-		}
-	case *control.ServerMessage_Challenge:
-		c.challenge = body.Challenge
-	case *control.ServerMessage_Placement:
-		c.placement = body.Placement
+		conn.welcome.Settings = body.Settings
 	case *control.ServerMessage_Goodbye:
-		c.failure = problemOf(body.Goodbye)
+		conn.failure = problemOf(body.Goodbye)
 	}
 	return Update{}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/net/internal/control"
+	"github.com/morula-engine/morula/net/control"
 )
 
 // Room describes a room.
@@ -42,6 +42,8 @@ type Lobby struct {
 	HostStarts bool
 	// Results has the last match, best first, in PhaseLeaderboard.
 	Results []Result
+	// WinningTeam is 0 if no team won it.
+	WinningTeam core.Team
 }
 
 // Member is a person in a lobby.
@@ -50,7 +52,9 @@ type Member struct {
 	Name  string
 	Ready bool
 	// Away says that the connection dropped, and the seat is held.
-	Away bool
+	Away             bool
+	Team             core.Team
+	Spectator, Agent bool
 }
 
 // Result is a player's score in a match.
@@ -59,6 +63,7 @@ type Result struct {
 	Score float32
 	// Member is 0 for a bot.
 	Member int
+	Team   core.Team
 }
 
 // Saved is a score that went to the lasting leaderboard.
@@ -75,6 +80,8 @@ type Chat struct {
 	Name, Text string
 	// Moderator says that the speaker has logged in as one.
 	Moderator bool
+	// Party says that only the speaker's party sees it. Say("/p TEXT") sends such a line.
+	Party bool
 }
 
 // Problem is a server's refusal, or its reason for closing.
@@ -83,6 +90,10 @@ type Problem struct { //nolint:errname // It is the protocol's name, and a refus
 	Reason string
 	// Text is for people.
 	Text string
+
+	// resumable says that the server is restarting or the room is moving, and url where to, if anywhere.
+	resumable bool
+	url       string
 }
 
 func (p *Problem) Error() string { return fmt.Sprintf("the server says %q (%s)", p.Text, p.Reason) }
@@ -138,20 +149,23 @@ func roomOf(r *control.RoomInfo) Room {
 
 func lobbyOf(l *control.Lobby) Lobby {
 	return Lobby{
-		Phase: Phase(l.GetPhase()), Host: int(l.GetHost()), MinPlayers: int(l.GetMinPlayers()), HostStarts: l.GetHostStarts(),
+		Phase: Phase(l.GetPhase()), Host: int(l.GetHost()), MinPlayers: int(l.GetMinPlayers()), HostStarts: l.GetHostStarts(), WinningTeam: core.Team(l.GetWinningTeam()),
 		Members: convert(l.GetMembers(), func(m *control.Member) Member {
-			return Member{ID: int(m.GetId()), Name: m.GetName(), Ready: m.GetReady(), Away: m.GetAway()}
+			return Member{ID: int(m.GetId()), Name: m.GetName(), Ready: m.GetReady(), Away: m.GetAway(), Team: core.Team(m.GetTeam()), Spectator: m.GetSpectator(), Agent: m.GetAgent()}
 		}),
 		Results: convert(l.GetResults(), func(r *control.Result) Result {
-			return Result{Name: r.GetName(), Score: r.GetScore(), Member: int(r.GetMember())}
+			return Result{Name: r.GetName(), Score: r.GetScore(), Member: int(r.GetMember()), Team: core.Team(r.GetTeam())}
 		}),
 	}
 }
 
 func chatOf(c *control.Chat) Chat {
-	return Chat{Member: int(c.GetMember()), Player: core.PlayerID(c.GetPlayer()), Name: c.GetName(), Text: c.GetText(), Moderator: c.GetModerator()}
+	return Chat{Member: int(c.GetMember()), Player: core.PlayerID(c.GetPlayer()), Name: c.GetName(), Text: c.GetText(), Moderator: c.GetModerator(), Party: c.GetParty()}
 }
 
 func problemOf(p *control.Problem) *Problem {
-	return &Problem{Reason: strings.ToLower(strings.TrimPrefix(p.GetReason().String(), "REASON_")), Text: p.GetText()}
+	return &Problem{
+		Reason: strings.ToLower(strings.TrimPrefix(p.GetReason().String(), "REASON_")), Text: p.GetText(),
+		resumable: p.GetResumable(), url: p.GetUrl(),
+	}
 }

@@ -7,9 +7,9 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/morula-engine/morula/net/internal/udp"
+	"github.com/morula-engine/morula/net/internal/transport/udp"
+	"github.com/morula-engine/morula/net/internal/transport/ws"
 	"github.com/morula-engine/morula/net/internal/wire"
-	"github.com/morula-engine/morula/net/internal/ws"
 )
 
 func TestPingsTellLagFromADeadServer(t *testing.T) {
@@ -21,7 +21,7 @@ func TestPingsTellLagFromADeadServer(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		c, server, pings := &Client{conn: ws.NewClient(near, ws.Config{}), start: time.Now()}, ws.NewServer(far, ws.Config{}), 0
+		c, server, pings := &connection{Conn: ws.NewClient(near, ws.Config{}), start: time.Now()}, ws.NewServer(far, ws.Config{}), 0
 		c.runUDP(link)
 		go func() {
 			_ = server.Receive(func(m ws.Message) bool {
@@ -33,7 +33,7 @@ func TestPingsTellLagFromADeadServer(t *testing.T) {
 				return true
 			})
 		}()
-		err = c.Receive(t.Context(), func(Update) bool { return true })
+		err = c.receive(func([]byte) (Update, error) { return Update{}, nil }, func(Update) bool { return true })
 		synctest.Wait()
 		if took := time.Since(c.start); !errors.Is(err, errNoAnswer) || pings != maxPings || took < lagFor || took > lagFor+(maxPings+2)*pingEvery {
 			t.Errorf("got %v after %v and %d unanswered pings", err, took, pings)

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/net/internal/control"
-	"github.com/morula-engine/morula/net/internal/udp"
+	"github.com/morula-engine/morula/net/control"
+	"github.com/morula-engine/morula/net/internal/transport/udp"
+	"github.com/morula-engine/morula/net/internal/transport/ws"
 	"github.com/morula-engine/morula/net/internal/wire"
-	"github.com/morula-engine/morula/net/internal/ws"
 )
 
 // While nothing arrives, a UDP client pings over TCP every pingEvery, and gives up after maxPings.
@@ -21,7 +21,7 @@ const (
 
 var errNoAnswer = errors.New("the server sends no datagrams and answers no pings")
 
-// datagrams is the UDP side of a client. Each socket has a goroutine that lends
+// datagrams is the UDP side of a connection. Each socket has a goroutine that lends
 // its messages to Receive, and waits until they have been applied.
 type datagrams struct {
 	*udp.Client
@@ -32,10 +32,13 @@ type datagrams struct {
 }
 
 // UsesUDP reports whether datagrams get through at present. While they do not, play goes on over TCP.
-func (c *Client) UsesUDP() bool { return c.udp != nil && c.udp.Hearing() }
+func (c *Client) UsesUDP() bool {
+	link := c.conn.Load().udp
+	return link != nil && link.Hearing()
+}
 
-func (c *Client) startUDP(offer *control.UdpOffer) error {
-	server, _ := c.conn.RemoteAddr().(*net.TCPAddr)
+func (c *connection) startUDP(offer *control.UdpOffer) error {
+	server, _ := c.RemoteAddr().(*net.TCPAddr)
 	socket, err := net.DialUDP("udp", nil, &net.UDPAddr{IP: server.IP, Port: int(offer.GetPort()), Zone: server.Zone})
 	if err != nil {
 		return fmt.Errorf("open a UDP socket: %w", err)
@@ -48,7 +51,7 @@ func (c *Client) startUDP(offer *control.UdpOffer) error {
 	return nil
 }
 
-func (c *Client) runUDP(link *udp.Client) {
+func (c *connection) runUDP(link *udp.Client) {
 	d := &datagrams{Client: link, arrived: make(chan []byte), applied: make(chan struct{}), ended: make(chan struct{})}
 	c.udp = d
 	go c.flushDatagrams()
@@ -56,13 +59,13 @@ func (c *Client) runUDP(link *udp.Client) {
 	go func() {
 		defer close(d.ended)
 		d.err = c.lend(func() ([]byte, error) {
-			m, err := c.conn.Read()
+			m, err := c.Read()
 			return m.Data, err
 		})
 	}()
 }
 
-func (c *Client) lend(read func() ([]byte, error)) error {
+func (c *connection) lend(read func() ([]byte, error)) error {
 	for {
 		message, err := read()
 		if err != nil {
@@ -71,12 +74,12 @@ func (c *Client) lend(read func() ([]byte, error)) error {
 		select {
 		case c.udp.arrived <- message:
 			<-c.udp.applied
-		case <-c.conn.Done():
+		case <-c.Done():
 		}
 	}
 }
 
-func (c *Client) flushDatagrams() {
+func (c *connection) flushDatagrams() {
 	defer func() { _ = c.udp.Close() }()
 	ticker := time.NewTicker(udp.SendEvery)
 	defer ticker.Stop()
@@ -85,21 +88,21 @@ func (c *Client) flushDatagrams() {
 		select {
 		case now := <-ticker.C:
 			c.udp.Flush(now, c.clockMs(), sendReliably)
-		case <-c.conn.Done():
+		case <-c.Done():
 			return
 		}
 	}
 }
 
 // receiveBoth is ws.Conn.Receive for both sockets.
-func (c *Client) receiveBoth(handle func(Update) bool) error {
+func (c *connection) receiveBoth(apply applyFunc, handle func(Update) bool) error {
 	ticker := time.NewTicker(pingEvery)
 	defer ticker.Stop()
 	for quietTicks := 0; ; {
 		select {
 		case message := <-c.udp.arrived:
 			quietTicks = 0
-			update, ok := c.take(message)
+			update, ok := c.take(apply, message)
 			c.udp.applied <- struct{}{}
 			if ok && !handle(update) {
 				return nil
@@ -107,9 +110,9 @@ func (c *Client) receiveBoth(handle func(Update) bool) error {
 		case <-ticker.C:
 			if quietTicks++; quietTicks > 1+maxPings {
 				c.failure = errNoAnswer
-				c.conn.Abort()
+				c.Abort()
 			} else if quietTicks > 1 {
-				_ = c.conn.Send(ws.Message{Data: wire.AppendPing(nil, c.clockMs())}) // a failure ends this loop
+				_ = c.Send(ws.Message{Data: wire.AppendPing(nil, c.clockMs())}) // a failure ends this loop
 			}
 		case <-c.udp.ended:
 			return c.udp.err
@@ -117,8 +120,8 @@ func (c *Client) receiveBoth(handle func(Update) bool) error {
 	}
 }
 
-func (c *Client) applyNumbered(message []byte) (Update, error) {
-	state, err := c.udp.Apply(message)
+func (c *Client) applyNumbered(conn *connection, message []byte) (Update, error) {
+	state, err := conn.udp.Apply(message)
 	if state == nil {
 		return Update{}, err
 	}

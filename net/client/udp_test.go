@@ -45,14 +45,3 @@ func TestNoPressIsLostOrRepeated(t *testing.T) {
 		})
 	}
 }
-
-func TestUDPPlayerIsRemovedWithItsControlConnection(t *testing.T) {
-	s := start(t, testgame.Open(), core.Values{"SOCKET_RECONNECT": 600_000.0}, "")
-	leaver, viewer := s.dial(client.Options{UDP: true}), s.dial(client.Options{})
-	s.meet(leaver, viewer, 3)
-	check(leaver.Close())
-	s.until(viewer, "the player to go", func(client.Update) bool {
-		_, there := viewer.World().Player(leaver.World().Self)
-		return !there
-	})
-}

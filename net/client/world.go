@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/net/internal/control"
+	"github.com/morula-engine/morula/net/control"
 	"github.com/morula-engine/morula/net/internal/wire"
 )
 
@@ -25,7 +25,8 @@ type World struct {
 
 // Entity is one thing in view, rounded to the game's quantum.
 type Entity struct {
-	// Slot is the slot of the entity's id, and stays the same while it is in view.
+	// Slot stays the same while the entity is in view, and no other there has it. In a world of
+	// at most 65,536 entities, it is the slot of the entity's id.
 	Slot       uint16
 	Kind       uint8
 	Owner      core.PlayerID
@@ -36,14 +37,15 @@ type Entity struct {
 // Player is a person or a bot.
 type Player struct {
 	Name, Skin string
-	Bot        bool
+	// Agent marks a program that plays in a person's seat.
+	Bot, Agent bool
 }
 
 // Apply decodes one state, leaderboard or minimap, and passes over any other message.
 // After an error the world is of no more use.
 func (w *World) Apply(message []byte) (kind UpdateKind, err error) {
 	switch wire.OpOf(message) {
-	case wire.OpState:
+	case wire.OpState, wire.OpWideState:
 		return UpdateState, w.state.Decode(message)
 	case wire.OpLeaderboard:
 		return UpdateBoards, w.leaderboard.Decode(message)
@@ -59,7 +61,7 @@ func (w *World) Apply(message []byte) (kind UpdateKind, err error) {
 func (w *World) TimeMs() int64 { return w.state.TimeMs }
 
 // LastInput returns the number of the last input that the server has dealt with.
-// A Client numbers them from 1, and the number wraps round.
+// A Client numbers them from 1 on each connection, and the number wraps round.
 func (w *World) LastInput() uint16 { return uint16(w.state.Ack.Sequence) }
 
 // View returns what the viewer sees, and the state that the game packs for it alone.
@@ -122,7 +124,7 @@ func worldOf(message *control.World) *World {
 	s := message.GetSpec()
 	w := &World{Self: core.PlayerID(message.GetPlayer()), players: map[core.PlayerID]Player{}, Spec: core.Spec{
 		StepMs: s.GetStepMs(), SendMs: s.GetSendMs(), InputMs: s.GetInputMs(), BatchMs: s.GetBatchMs(), InputMoves: s.GetInputMoves(),
-		Seats: int(s.GetSeats()), Slots: int(s.GetSlots()), HalfWidth: s.GetHalfWidth(), HalfHeight: s.GetHalfHeight(), Quantum: s.GetQuantum(),
+		Seats: int(s.GetSeats()), Teams: int(s.GetTeams()), Slots: int(s.GetSlots()), HalfWidth: s.GetHalfWidth(), HalfHeight: s.GetHalfHeight(), Quantum: s.GetQuantum(),
 	}}
 	w.changePlayers(message.GetPlayers(), nil)
 	return w
@@ -133,6 +135,6 @@ func (w *World) changePlayers(changed []*control.Player, left []uint32) {
 		delete(w.players, core.PlayerID(id))
 	}
 	for _, p := range changed {
-		w.players[core.PlayerID(p.GetId())] = Player{Name: p.GetName(), Skin: p.GetSkin(), Bot: p.GetBot()}
+		w.players[core.PlayerID(p.GetId())] = Player{Name: p.GetName(), Skin: p.GetSkin(), Bot: p.GetBot(), Agent: p.GetAgent()}
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"image/gif"
 	"io"
 
-	"github.com/morula-engine/morula/net/internal/control"
+	"github.com/morula-engine/morula/net/control"
 	"github.com/morula-engine/morula/net/internal/wire"
 )
 
@@ -84,7 +84,7 @@ func (g *gifReader) apply(r record) error {
 		return g.describe(message.GetWelcome())
 	case message.GetWorld() != nil || message.GetWelcome().GetWorld() != nil:
 		g.state.Reset()
-	case !r.text && wire.OpOf(r.packet) == wire.OpState:
+	case !r.text && wire.IsState(r.packet):
 		g.report.States++
 		return g.state.Decode(r.packet)
 	}

@@ -2,6 +2,8 @@ package replay
 
 import (
 	"bytes"
+	"encoding/base64"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -31,9 +33,9 @@ func (g *tally) Input(id core.PlayerID, in core.Input) {
 	g.hash.AddFloats(in.X, in.Y)
 }
 
-func (g *tally) Command(c core.Command) error {
+func (g *tally) Command(c core.Command) (string, error) {
 	g.hash.Add(uint64(len(c.Name)), uint64(c.Player), math.Float64bits(c.Value))
-	return nil
+	return "", nil
 }
 
 func (g *tally) Tune(values core.Values) bool {
@@ -42,15 +44,31 @@ func (g *tally) Tune(values core.Values) bool {
 }
 
 func tallyGame() core.Definition {
-	return core.Definition{Name: "tally", Version: 1, New: func(c core.Config) core.Game {
+	return core.Definition{Name: "tally", Version: 1, Commands: []core.CommandDef{{Name: "say \"é\"", TakesPlayer: true, Amount: "share"}}, New: func(c core.Config) core.Game {
 		g := new(tally)
 		g.hash.Add(c.Seed, math.Float64bits(c.Values["MINIMAP_TPS"].(float64)))
 		return g
+	}, Load: func(_ core.Config, data []byte) (core.Game, error) {
+		if len(data) != 9 {
+			return nil, errors.New("not a tally")
+		}
+		return &tally{hash: core.Hash(binary.LittleEndian.Uint64(data)), joined: core.PlayerID(data[8])}, nil
 	}}
 }
 
+func (g *tally) Standings(rows []core.Standing) []core.Standing {
+	for id := range g.joined {
+		rows = append(rows, core.Standing{Player: id + 1})
+	}
+	return rows
+}
+
+func (g *tally) Save(dst []byte) []byte {
+	return append(binary.LittleEndian.AppendUint64(dst, uint64(g.hash)), byte(g.joined))
+}
+
 func tallyHeader() Header {
-	return Header{"tally", 1, "a/room", "default", core.Values{"MINIMAP_TPS": 0.1}, math.MaxUint64, time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)}
+	return Header{"tally", 1, "a/room", "default", core.Values{"MINIMAP_TPS": 0.1}, math.MaxUint64, time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), nil}
 }
 
 // recordLog plays random bits, and some floats that are hard to print, and returns the log and the hash.
@@ -62,16 +80,14 @@ func recordLog(t testing.TB, steps int) (string, uint64) {
 	stays, leaves := world.Join(), world.Join()
 	world.Input(leaves, core.Input{X: float32(math.Copysign(0, -1)), Y: math.Float32frombits(0x15ae43fd)})
 	world.Leave(leaves)
-	if err := world.Command(core.Command{Name: "say \"é\"", Player: stays, Value: 1.0 / 3}); err != nil || !world.Tune(core.Values{"MINIMAP_TPS": 2.0 / 3}) {
+	if _, err := world.Command(core.Command{Name: "say \"é\"", Player: stays, Value: 1.0 / 3}); err != nil || !world.Tune(core.Values{"MINIMAP_TPS": 2.0 / 3}) {
 		t.Fatal("a change was refused:", err)
 	}
 	for range steps {
 		bits := random.Uint64()
 		world.Input(stays, core.Input{X: math.Float32frombits(uint32(bits) >> 2), Y: random.Between(-9, 9), Held: uint8(bits >> 32), Action: core.Action(bits >> 40), Arg: uint16(bits >> 48)})
 		world.Step(50 + 1/float64(bits>>60+3))
-		if w.Due() {
-			w.Checkpoint(world.Game().Hash())
-		}
+		w.AfterStep(world)
 	}
 	if err := w.Close(world.Game().Hash()); err != nil {
 		t.Fatal(err)
@@ -118,7 +134,7 @@ func TestAlteringAnyDigitIsNoticed(t *testing.T) {
 	for i := range len(log) {
 		if log[i] >= '0' && log[i] <= '9' {
 			_, err := verifyTally(log[:i] + string(log[i]^1) + log[i+1:])
-			if text := fmt.Sprint(err); !strings.Contains(text, "altered") && !strings.Contains(text, "has version 0 of the input log format") {
+			if text := fmt.Sprint(err); !strings.Contains(text, "altered") && !strings.Contains(text, "has version 3 of the input log format") {
 				t.Fatalf("altered after %s: %v", log[:i], err)
 			}
 		}
@@ -142,10 +158,10 @@ func TestAnotherSimulationIsDescribedOrDiverges(t *testing.T) {
 }
 
 func TestLoggingAllocatesNothing(t *testing.T) {
-	w := NewWriter(io.Discard, tallyHeader())
+	_, w := recordIn(NewFolder(t.TempDir(), 0), tallyGame())
 	tick := func() {
 		w.Log(core.Change{Kind: core.ChangeInput, Player: 1, Input: core.Input{X: 1.5, Y: -2}})
-		w.Checkpoint(7)
+		w.checkpoint(7)
 		w.spare <- <-w.spare // Waits for the writing goroutine, so that its share is counted.
 		w.Log(core.Change{Kind: core.ChangeStep, DtMs: 50.25})
 	}
@@ -178,10 +194,11 @@ func TestAFailedWriteIsReported(t *testing.T) {
 	}
 }
 
-func TestCreateNeverOverwrites(t *testing.T) {
+func TestAFolderNeverOverwrites(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new")
-	for _, name := range []string{"a-room-20260102-030405.ndjson", "a-room-20260102-030405_2.ndjson"} {
-		w, err := Create(dir, tallyHeader())
+	for _, name := range []string{"a-room-20260102-030405.ndjson.zst", "a-room-20260102-030405_2.ndjson.zst"} {
+		h := tallyHeader()
+		w, err := NewFolder(dir, 0).Record(tallyGame(), core.NewWorld(tallyGame(), h.Values, h.Seed, nil), h, true)
 		if err != nil || w.Abort() != nil {
 			t.Fatal(err)
 		}
@@ -195,9 +212,11 @@ func TestCreateNeverOverwrites(t *testing.T) {
 func FuzzVerifyLog(f *testing.F) {
 	log, _ := recordLog(f, 2)
 	f.Add(log)
+	f.Add(fileMark + string(newCompressor().appendFrames(nil, []byte(log))))
+	f.Add(strings.Replace(log, `"values"`, `"save":"`+base64.StdEncoding.EncodeToString(core.NewWorld(tallyGame(), tallyHeader().Values, 1, nil).Save(nil))+`","values"`, 1))
 	f.Fuzz(func(t *testing.T, log string) {
 		r, err := verifyTally(log)
-		if err != nil && !strings.HasPrefix(err.Error(), "log") || r.Steps+r.Inputs+r.Joins > strings.Count(log, "\n") {
+		if err != nil && !strings.HasPrefix(err.Error(), "log") || r.Steps+r.Inputs+r.Joins > expansionSlack+maxExpansion*len(log) {
 			t.Fatalf("got %+v, %v", r, err)
 		}
 	})

@@ -1,101 +1,136 @@
 package replay
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
+	"math"
 	"sync/atomic"
 	"time"
-	"unicode"
 
 	"github.com/morula-engine/morula/core"
 )
 
 const (
 	checkpointSteps = 200
-	usualEntries    = 1024
-	// maxEntries is how far the disk may fall behind: some 15 MB, or 13 s of 1,000 players.
-	maxEntries  = 1 << 18
-	maxLogBytes = 4 << 30
+	initialEntries  = 1024
+	// maxEntries is how far the disk may fall behind: 13 s of 1,000 players.
+	maxEntries = 1 << 18
+	// maxPayloadBytes bounds the messages and identities among them.
+	maxPayloadBytes = 32 << 20
+	// flushEvery is the longest that a line stays in memory, and so what a crash loses.
+	flushEvery = time.Second
 )
 
-var (
-	errTooSlow = errors.New("the disk could not keep up")
-	errTooLong = errors.New("the log reached its limit of 4 GiB")
+var errTooSlow = errors.New("the disk could not keep up")
+
+// The kinds of entry that are not a core.ChangeKind.
+const (
+	kindCheckpoint core.ChangeKind = 255 - iota
+	kindNextPart
 )
 
-// entry is a change or, if that has no kind, a checkpoint.
+// entry is a change in a third of the size of a core.Change, or a checkpoint, or the start of a part.
 type entry struct {
-	change core.Change
-	hash   uint64
+	kind   core.ChangeKind
+	player core.PlayerID
+	input  core.Input
+	// bits holds a step's length or a checkpoint's hash.
+	bits uint64
+}
+
+// batch is what the world hands to the writing goroutine.
+type batch struct {
+	entries []entry
+	// large has, in order, the changes that do not fit in their entry.
+	large        []core.Change
+	payloadBytes int
+	// save is the world at the batch's kindNextPart.
+	save []byte
+}
+
+func newBatch() *batch {
+	return &batch{entries: make([]entry, 0, initialEntries), large: make([]core.Change, 0, 8)}
 }
 
 // Writer writes one world's input log from a goroutine of its own, so that the
 // world never waits for the disk. Its methods are for the world's goroutine.
 //
-// It gives up if a write fails, if 262,144 changes are waiting, or at 4 GiB.
+// It gives up if a write fails, or if 262,144 changes or 32 MiB are waiting.
 // What it wrote until then still plays.
 type Writer struct {
 	// Two batches take turns: the world fills one while the other is written.
-	filling     []entry
-	full, spare chan []entry
+	filling     *batch
+	full, spare chan *batch
 	steps       int
-	failure     atomic.Pointer[error]
-	ending      string
-	done        chan struct{}
-	file        io.Closer
+	// partIsFull is set by the writing goroutine, and cleared by the world's when it starts the next part.
+	partIsFull atomic.Bool
+	failure    atomic.Pointer[error]
+	ending     string
+	done       chan struct{}
 }
 
-// NewWriter starts a log. End it with Close or Abort.
+// NewWriter starts an uncompressed log in one part. End it with Close or Abort.
 func NewWriter(out io.Writer, header Header) *Writer {
-	w := &Writer{
-		filling: make([]entry, 0, usualEntries),
-		full:    make(chan []entry, 1), spare: make(chan []entry, 1),
-		done: make(chan struct{}),
-	}
-	w.spare <- make([]entry, 0, usualEntries)
-	go w.write(&logText{out: out}, header)
-	return w
+	return startWriter(&logEncoder{header: header, open: func(Header) (partFile, error) { return plainPart{out}, nil }})
 }
 
-// Create starts a log in a new file in dir, named after the room and the time.
-func Create(dir string, header Header) (*Writer, error) {
-	if err := os.MkdirAll(dir, 0o750); err != nil {
-		return nil, err
-	}
-	room := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return '-'
-	}, header.Room)
-	stem := fmt.Sprintf("%.48s-%s", room, header.Started.UTC().Format("20060102-150405"))
-	for n, name := 2, stem; ; n, name = n+1, fmt.Sprint(stem, "_", n) {
-		file, err := os.OpenFile(filepath.Join(dir, name+".ndjson"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if errors.Is(err, fs.ErrExist) {
-			continue
-		}
-		if err != nil {
-			return nil, err
-		}
-		w := NewWriter(file, header)
-		w.file = file
-		return w, nil
-	}
+func startWriter(e *logEncoder) *Writer {
+	w := &Writer{filling: newBatch(), full: make(chan *batch, 1), spare: make(chan *batch, 1), done: make(chan struct{})}
+	w.spare <- newBatch()
+	go w.write(e)
+	return w
 }
 
 // Log notes a change. Set it as the world's Log before the first one.
 func (w *Writer) Log(c core.Change) {
-	w.add(entry{change: c})
-	if c.Kind != core.ChangeStep {
+	if !w.add(entry{c.Kind, c.Player, c.Input, math.Float64bits(c.DtMs)}) {
 		return
 	}
-	w.steps++
+	switch b := w.filling; {
+	case c.Kind == core.ChangeStep:
+		w.steps++
+		w.handOver()
+	case isLarge(c.Kind):
+		b.large = append(b.large, c)
+		if c.Message != nil {
+			b.payloadBytes += len(c.Message.Data)
+		} else if who := c.Identity; who != nil {
+			b.payloadBytes += len(who.Data) + 2*core.MaxOptionBytes*len(who.Options)
+		}
+	}
+}
+
+func isLarge(kind core.ChangeKind) bool {
+	return kind != core.ChangeInput && kind != core.ChangeStep && kind != core.ChangeLeave
+}
+
+// AfterStep notes a checkpoint when one is due, and starts the next part when this one is full.
+// Call it after each step, and as often while the world is paused.
+func (w *Writer) AfterStep(world *core.World) {
+	switch {
+	case w.partIsFull.Swap(false):
+		hash := world.Game().Hash()
+		w.checkpoint(hash)
+		if w.add(entry{kind: kindNextPart}) {
+			w.filling.save = world.Save(nil)
+		}
+		w.checkpoint(hash)
+	case w.steps >= checkpointSteps:
+		w.checkpoint(world.Game().Hash())
+	}
+	w.handOver()
+}
+
+func (w *Writer) checkpoint(hash uint64) {
+	w.steps = 0
+	w.add(entry{kind: kindCheckpoint, bits: hash})
+}
+
+// handOver passes on what has been noted, unless the writing goroutine is still busy.
+func (w *Writer) handOver() {
+	if len(w.filling.entries) == 0 {
+		return
+	}
 	select {
 	case spare := <-w.spare:
 		w.full <- w.filling
@@ -104,13 +139,14 @@ func (w *Writer) Log(c core.Change) {
 	}
 }
 
-// Due reports whether it is time for a checkpoint.
-func (w *Writer) Due() bool { return w.steps >= checkpointSteps && w.Err() == nil }
-
-// Checkpoint notes the world's hash after the changes so far.
-func (w *Writer) Checkpoint(hash uint64) {
-	w.steps = 0
-	w.add(entry{hash: hash})
+// CatchUp waits for the writing goroutine if it is far behind. Call it after
+// each step of a world that runs faster than real time, so that the writer never gives up.
+func (w *Writer) CatchUp() {
+	if len(w.filling.entries) > maxEntries/2 {
+		spare := <-w.spare
+		w.full <- w.filling
+		w.filling = spare
+	}
 }
 
 // Err says why the writer gave up, if it did.
@@ -123,8 +159,8 @@ func (w *Writer) Err() error {
 
 // Close ends the log with the world's last hash, waits until it is written, and returns Err.
 func (w *Writer) Close(hash uint64) error {
-	w.Checkpoint(hash)
-	return w.end(closed)
+	w.checkpoint(hash)
+	return w.end(endClosed)
 }
 
 // Abort is Close for a world that has failed, and so has no hash.
@@ -136,20 +172,20 @@ func (w *Writer) end(reason string) error {
 		w.full <- w.filling
 		close(w.full)
 		<-w.done
-		if w.file != nil {
-			w.fail(w.file.Close())
-		}
 	}
 	return w.Err()
 }
 
-func (w *Writer) add(e entry) {
-	if len(w.filling) == maxEntries {
+func (w *Writer) add(e entry) bool {
+	b := w.filling
+	if len(b.entries) == maxEntries || b.payloadBytes > maxPayloadBytes {
 		w.fail(errTooSlow)
 	}
-	if w.Err() == nil {
-		w.filling = append(w.filling, e)
+	if w.Err() != nil {
+		return false
 	}
+	b.entries = append(b.entries, e)
+	return true
 }
 
 func (w *Writer) fail(cause error) {
@@ -159,60 +195,36 @@ func (w *Writer) fail(cause error) {
 	}
 }
 
-func (w *Writer) write(text *logText, h Header) {
+func (w *Writer) write(e *logEncoder) {
 	defer close(w.done)
-	first, err := json.Marshal(headerLine{
-		logFormat, logVersion, h.Game, h.Simulation, h.Room, h.Mode, h.Seed, h.Started.UTC().Format(time.RFC3339), h.Values,
-	})
-	text.err = err
-	text.endLine(first)
-	w.fail(text.flush())
-	for batch := range w.full {
-		for _, e := range batch {
-			if e.change.Kind == 0 {
-				text.endLine(appendCheckpoint(text.lines, e.hash, text.sum))
-			} else {
-				text.endLine(appendChange(text.lines, e.change))
+	flush := time.NewTicker(flushEvery)
+	defer flush.Stop()
+	e.startPart()
+	for {
+		w.fail(e.err)
+		select {
+		case <-flush.C:
+			e.flush()
+		case b, open := <-w.full:
+			if !open {
+				reason := w.ending
+				if err := w.Err(); err != nil {
+					reason = err.Error()
+				}
+				e.endPart(reason)
+				w.fail(e.err)
+				return
+			}
+			e.encode(b)
+			if e.askForNextPart() {
+				w.partIsFull.Store(true)
+			}
+			clear(b.large) // Lets go of the messages and identities.
+			*b = batch{entries: b.entries[:0], large: b.large[:0]}
+			select {
+			case w.spare <- b:
+			default: // The last batch came without being traded for the spare.
 			}
 		}
-		w.fail(text.flush())
-		if text.written >= maxLogBytes {
-			w.fail(errTooLong)
-		}
-		select {
-		case w.spare <- batch[:0]:
-		default: // The last batch came without being traded for the spare.
-		}
 	}
-	reason := w.ending
-	if err := w.Err(); err != nil {
-		reason = err.Error()
-	}
-	text.endLine(appendEnd(text.lines, reason, text.sum))
-	w.fail(text.flush())
-}
-
-// logText gathers lines and sums them up. After a failure it writes no more, which would leave a gap.
-type logText struct {
-	out     io.Writer
-	lines   []byte
-	sum     uint32
-	written int64
-	err     error
-}
-
-// endLine takes t.lines with one more line appended.
-func (t *logText) endLine(lines []byte) {
-	t.sum = addToSum(t.sum, lines[len(t.lines):])
-	lines = append(lines, '\n')
-	t.lines = lines
-}
-
-func (t *logText) flush() error {
-	if t.err == nil && len(t.lines) > 0 {
-		_, t.err = t.out.Write(t.lines)
-	}
-	t.written += int64(len(t.lines))
-	t.lines = t.lines[:0]
-	return t.err
 }

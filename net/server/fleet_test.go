@@ -13,28 +13,28 @@ import (
 
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/net/client"
-	"github.com/morula-engine/morula/net/internal/control"
-	"github.com/morula-engine/morula/net/internal/fleet/natstest"
+	"github.com/morula-engine/morula/net/control"
+	"github.com/morula-engine/morula/net/fleet"
+	"github.com/morula-engine/morula/net/internal/natstest"
 	"github.com/morula-engine/morula/net/internal/testgame"
-	"github.com/morula-engine/morula/net/internal/ws"
+	"github.com/morula-engine/morula/net/internal/transport/ws"
 	"github.com/morula-engine/morula/net/server"
 )
 
-func inRegion(nats *natstest.Server, region string) *server.Fleet {
-	return &server.Fleet{NATS: server.NATS{URL: nats.URL}, Region: region}
+func inRegion(nats *natstest.Server, region string) *fleet.Config {
+	return &fleet.Config{NATS: fleet.NATS{URL: nats.URL}, Region: region}
 }
 
-func startMember(t *testing.T, fleet *server.Fleet) *site {
-	config := scored(t.TempDir())
-	config.Fleet = fleet
-	return start(t, config)
+func startMember(t *testing.T, membership *fleet.Config) *site {
+	return startIn(t, membership, scored(t, t.TempDir()))
 }
 
 // startGateway returns once the gateway lists so many servers.
 func startGateway(t *testing.T, nats *natstest.Server, servers int) *site {
-	gateway := must(server.NewGateway(server.GatewayConfig{
-		NATS: server.NATS{URL: nats.URL}, Games: []core.Definition{testgame.Open()}, Logger: slog.New(slog.NewTextHandler(t.Output(), nil)),
-	}))
+	log := slog.New(slog.NewTextHandler(t.Output(), nil))
+	placer := must(fleet.NewGateway(fleet.GatewayConfig{NATS: fleet.NATS{URL: nats.URL}, Logger: log}))
+	t.Cleanup(func() { _ = placer.Close() })
+	gateway := must(server.NewGateway(server.GatewayConfig{Placer: placer, Games: []core.Definition{testgame.Open()}, Logger: log}))
 	public, metrics := must(net.Listen("tcp", "127.0.0.1:0")), must(net.Listen("tcp", "127.0.0.1:0"))
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	var serving sync.WaitGroup
@@ -111,7 +111,7 @@ func TestOnlyAFreshTicketSeatsAPlayerAndOnlyWhereItSays(t *testing.T) {
 	if wantRefusal(t, err, "no_server"); g.get(g.public+"/readyz").status != http.StatusServiceUnavailable {
 		t.Error("a gateway with no server is ready")
 	}
-	member := startMember(t, &server.Fleet{NATS: server.NATS{URL: nats.URL}, Capacity: 2})
+	member := startMember(t, &fleet.Config{NATS: fleet.NATS{URL: nats.URL}, Capacity: 2})
 	g.waitForServers(1)
 	_, err = client.Dial(g.ctx, member.public, client.Options{})
 	wantRefusal(t, err, "not_allowed")
@@ -195,10 +195,29 @@ func TestGamesGoOnAndResultsWaitWhileNATSIsDown(t *testing.T) {
 	if scores := g.scores(""); scores != "" {
 		t.Errorf("with no NATS, the gateway has %s", scores)
 	}
+	g.waitFor("a sign that the board is stale", func() bool { return g.leaderboard("").Behind && g.metric("morula_leaderboards_behind") == 1 })
 	member.stop()
 	startProcess(t, setup)
 	nats.Start()
 	g.waitForScores("", "Ann:30:0/1 Bo:20:0/1")
+	g.waitFor("the sign to go", func() bool { return !g.leaderboard("").Behind && g.metric("morula_leaderboards_behind") == 0 })
+}
+
+func TestPlayersLeaveAServerThatDiesWhileNATSIsDown(t *testing.T) {
+	t.Parallel()
+	nats := natstest.Run(t)
+	doomed := startProcess(t, processSetup{DataDir: t.TempDir(), Fleet: inRegion(nats, "eu")})
+	startMember(t, inRegion(nats, "us"))
+	g := startGateway(t, nats, 2)
+	ann := g.dial(client.Options{Region: "eu"})
+	nats.Kill()
+	doomed.stop()
+
+	if again := g.dial(client.Options{Region: "eu", Room: ann.Room().Name}); serverOf(again) == serverOf(ann) {
+		t.Errorf("the new room is %s", again.Room().Name)
+	}
+	_, err := client.Dial(g.ctx, g.public, client.Options{Resume: ann.Token()})
+	wantRefusal(t, err, "bad_token")
 }
 
 func TestADrainingServerTakesNobodyNewAndFinishesItsMatches(t *testing.T) {
@@ -232,32 +251,29 @@ func TestADrainingServerTakesNobodyNewAndFinishesItsMatches(t *testing.T) {
 
 func TestABanOnOneServerHoldsOnAllAndAfterARestart(t *testing.T) {
 	t.Parallel()
-	nats, config := natstest.Run(t), scored(t.TempDir())
-	config.Fleet = inRegion(nats, "us")
-	eu, us := startMember(t, inRegion(nats, "eu")), start(t, config)
+	nats, config := natstest.Run(t), scored(t, t.TempDir())
+	eu, us := startMember(t, inRegion(nats, "eu")), startIn(t, inRegion(nats, "us"), config)
 	g := startGateway(t, nats, 2)
 	ann := g.dial(client.Options{Region: "us"})
 	must(eu.host.Command(g.ctx, "ban 127.0.0.1"))
 	wantRefusal(t, ann.Receive(g.ctx, func(client.Update) bool { return true }), "banned")
 
 	us.stop()
-	config.Fleet = nil
 	alone := start(t, config)
 	_, err := client.Dial(g.ctx, alone.public, client.Options{})
 	wantRefusal(t, err, "banned")
 	must(alone.host.Command(g.ctx, "pardon 127.0.0.1"))
 	alone.stop()
 
-	config.Fleet = inRegion(nats, "us")
-	start(t, config)
+	startIn(t, inRegion(nats, "us"), config)
 	g.waitFor("the pardon", func() bool { return !strings.Contains(must(eu.host.Command(g.ctx, "bans")), "127.0.0.1") })
 }
 
 func TestOgarClientsNeedNoTicketButAreHeldToTheOrigins(t *testing.T) {
 	t.Parallel()
 	config := dish(nil)
-	config.DataDir, config.Fleet, config.Access.Origins = t.TempDir(), inRegion(natstest.Run(t), ""), []string{"https://ours.example"}
-	s := start(t, config)
+	config.Store, config.Access.Origins = openStore(t, t.TempDir()), []string{"https://ours.example"}
+	s := startIn(t, inRegion(natstest.Run(t), ""), config)
 	for origin, refused := range map[string]bool{"https://ours.example": false, "https://theirs.example": true} {
 		why := must(s.tryCall(6, "/", http.Header{"Origin": {origin}})).turnedAway()
 		if (why != "") != refused || refused && !strings.Contains(why, "that site") {

@@ -16,8 +16,10 @@ import (
 
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/net/client"
+	"github.com/morula-engine/morula/net/fleet"
 	"github.com/morula-engine/morula/net/internal/testgame"
 	"github.com/morula-engine/morula/net/server"
+	"github.com/morula-engine/morula/net/sqlite"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -48,11 +50,22 @@ func must[T any](value T, err error) T {
 
 func start(t *testing.T, config server.Config) *site {
 	t.Helper()
+	return startIn(t, nil, config)
+}
+
+// joinFleet does nothing if membership is nil.
+func joinFleet(config *server.Config, membership *fleet.Config, public net.Listener) {
+	if membership != nil {
+		membership.Address, membership.Store, membership.Logger = "http://"+public.Addr().String(), config.Store.(*sqlite.Store), config.Logger
+		config.Cluster = must(fleet.Join(*membership))
+	}
+}
+
+func startIn(t *testing.T, membership *fleet.Config, config server.Config) *site {
+	t.Helper()
 	config.Logger = slog.New(slog.NewTextHandler(t.Output(), nil))
 	public, admin := must(net.Listen("tcp", "127.0.0.1:0")), must(net.Listen("tcp", "127.0.0.1:0"))
-	if config.Fleet != nil {
-		config.Fleet.Address = "http://" + public.Addr().String()
-	}
+	joinFleet(&config, membership, public)
 	s := must(server.New(config))
 	serving, stopServing := context.WithCancel(context.Background())
 	served := make(chan error, 1)

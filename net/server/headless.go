@@ -4,18 +4,18 @@ import (
 	"slices"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/net/internal/room"
+	"github.com/morula-engine/morula/net/internal/replicate"
 	"github.com/morula-engine/morula/net/internal/wire"
 )
 
 // Headless is a world with viewers but no socket and no clock. It encodes their
 // state with the code that a room uses. One goroutine at a time may call it.
 type Headless struct {
-	stage      *room.Stage
+	stage      *replicate.Replicator
 	viewers    []*headlessViewer
 	broadcasts int
 	each       func(viewer core.PlayerID, state []byte)
-	show       func(viewer int, u *room.Update)
+	show       func(viewer int, u *replicate.Update)
 }
 
 type headlessViewer struct {
@@ -26,7 +26,7 @@ type headlessViewer struct {
 
 // NewHeadless starts a world with values from its definition's Resolve. Close it after use.
 func NewHeadless(def core.Definition, values core.Values, seed uint64, threads int) *Headless {
-	h := &Headless{stage: room.NewStage(def, values, seed, threads)}
+	h := &Headless{stage: replicate.New(def, values, seed, threads)}
 	h.show = h.showViewer
 	return h
 }
@@ -64,11 +64,14 @@ func (h *Headless) Broadcast(each func(viewer core.PlayerID, state []byte)) (byt
 	return bytes
 }
 
-func (h *Headless) showViewer(viewer int, u *room.Update) {
+func (h *Headless) showViewer(viewer int, u *replicate.Update) {
 	v := h.viewers[viewer]
 	// As if each client sent an input a tick, so that the sizes are a real client's.
 	u.Player, u.Ack = v.player, wire.Ack{Sequence: uint32(uint16(h.broadcasts))}
 	state := u.State(&v.baseline)
+	if next := viewer + 1; next < len(h.viewers) && h.stage.Workers.Alone() {
+		h.viewers[next].baseline.Prefetch()
+	}
 	v.bytes = len(state)
 	if h.each != nil {
 		h.each(v.player, state)

@@ -9,18 +9,13 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/morula-engine/morula/net/internal/records"
+	"github.com/morula-engine/morula/net/store"
 )
 
 func TestAFloodOfLeaderboardRequestsIsCutOff(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		log := slog.New(slog.DiscardHandler)
-		store, err := records.Open("", log)
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer store.Close()
-		route := leaderboardRoute(store, nil, log)
+		route := leaderboardRoute(store.NewMemory(), nil, log)
 		ask := func(address int) int {
 			w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/api/leaderboard", nil)
 			r.RemoteAddr = fmt.Sprintf("192.0.2.%d:1", address)

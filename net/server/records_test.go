@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"os"
@@ -18,15 +19,17 @@ import (
 
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/net/client"
-	"github.com/morula-engine/morula/net/internal/records"
+	"github.com/morula-engine/morula/net/fleet"
 	"github.com/morula-engine/morula/net/internal/testgame"
 	"github.com/morula-engine/morula/net/server"
+	"github.com/morula-engine/morula/net/sqlite"
+	"github.com/morula-engine/morula/net/store"
 )
 
 // scored has an open world and a match for one, with a data folder.
-func scored(dir string) server.Config {
+func scored(t *testing.T, dir string) server.Config {
 	config := dots(nil)
-	config.DataDir = dir
+	config.Store = openStore(t, dir)
 	config.Rooms = append(config.Rooms, server.Room{Name: "ring", Game: testgame.Match(core.Match{MinPlayers: 1}), Settings: core.Values{"BOTS": 1}})
 	return config
 }
@@ -55,12 +58,12 @@ func (s *site) startMatch(c *client.Client) {
 	s.receiveUntil(c, "the match", func(u client.Update) bool { return u.Kind == client.UpdateWorld })
 }
 
-func (s *site) leaderboard(query string) (board records.Leaderboard) {
+func (s *site) leaderboard(query string) (board store.Leaderboard) {
 	s.t.Helper()
 	var answer page
 	s.waitFor("an answer", func() bool {
 		answer = s.get(s.public + "/api/leaderboard?" + query)
-		return answer.status != http.StatusTooManyRequests
+		return answer.status == http.StatusOK
 	})
 	s.check(json.Unmarshal([]byte(answer.body), &board))
 	return board
@@ -77,14 +80,23 @@ func (s *site) scores(query string) string {
 
 func (s *site) waitForScores(query, want string) {
 	s.t.Helper()
-	s.waitFor("the scores "+want, func() bool { return s.scores(query) == want })
+	var got string
+	defer func() {
+		if got != want {
+			s.t.Logf("the scores are %s, want %s", got, want)
+		}
+	}()
+	s.waitFor("the scores", func() bool {
+		got = s.scores(query)
+		return got == want
+	})
 }
 
 const processConfig = "MORULA_TEST_PROCESS"
 
 type processSetup struct {
 	DataDir string
-	Fleet   *server.Fleet
+	Fleet   *fleet.Config
 }
 
 // TestAsAProcess is what startProcess runs. It serves until its parent kills it, or dies.
@@ -93,10 +105,8 @@ func TestAsAProcess(t *testing.T) {
 	if json.Unmarshal([]byte(os.Getenv(processConfig)), &setup) != nil {
 		return
 	}
-	config, public := scored(setup.DataDir), must(net.Listen("tcp", "127.0.0.1:0"))
-	if config.Fleet = setup.Fleet; config.Fleet != nil {
-		config.Fleet.Address = "http://" + public.Addr().String()
-	}
+	config, public := scored(t, setup.DataDir), must(net.Listen("tcp", "127.0.0.1:0"))
+	joinFleet(&config, setup.Fleet, public)
 	ctx, stop := context.WithCancel(t.Context())
 	go func() {
 		_, _ = io.Copy(io.Discard, os.Stdin)
@@ -148,7 +158,7 @@ func TestEveryScoreShownAsSavedSurvivesKill9(t *testing.T) {
 
 func TestLivesAndMatchesReachTheLeaderboards(t *testing.T) {
 	t.Parallel()
-	s := start(t, scored(t.TempDir()))
+	s := start(t, scored(t, t.TempDir()))
 	ann, impostor := s.dial(client.Options{Name: "Ann"}), s.dial(client.Options{Name: "Ann"})
 	s.dieWith(ann, 70)
 	s.dieWith(s.dial(client.Options{Name: "<b>Anne", Guest: ann.Guest()}), 30)
@@ -156,7 +166,7 @@ func TestLivesAndMatchesReachTheLeaderboards(t *testing.T) {
 	s.check(impostor.Close())
 	resumed := s.dial(client.Options{Resume: impostor.Token()})
 	s.dieWith(resumed, 50)
-	s.waitForScores("game=dots&period=week", "<b>Anne:70:0/2 Ann:50:0/1 Forger:10:0/1")
+	s.waitForScores("game=dots&period=week", "<b>Anne:70:0/2 Ann 2:50:0/1 Forger:10:0/1")
 
 	ann = s.dial(client.Options{Name: "Ann", Guest: ann.Guest(), Room: "ring"})
 	s.startMatch(ann)
@@ -173,9 +183,47 @@ func TestLivesAndMatchesReachTheLeaderboards(t *testing.T) {
 	}
 }
 
+func TestRoomsWithOtherRulesHaveTheirOwnBoard(t *testing.T) {
+	t.Parallel()
+	config := dots(nil)
+	config.Rooms = append(config.Rooms, server.Room{Name: "busy", Game: testgame.Open(), Settings: core.Values{"BOTS": 2}})
+	s := start(t, config)
+	for i, room := range []string{"busy", "field"} {
+		s.check(s.dial(client.Options{Name: room, Room: room}).Send(core.Input{Action: testgame.ActionDie, Arg: uint16(9 - i)}))
+	}
+	s.waitFor("two boards", func() bool { return len(s.leaderboard("").Boards) == 2 })
+	standard := s.leaderboard("")
+	if other := standard.Boards[1]; standard.Durable || other.Variant != (store.Variant{Room: "busy", Changes: "BOTS=2"}) {
+		t.Errorf("the answer is %+v", standard)
+	}
+	s.waitForScores("", "field:8:0/1")
+	s.waitForScores("rules="+standard.Boards[1].Rules, "busy:9:0/1")
+}
+
+func TestEachMatchInTurnIsAWinUnlessItIsCutShort(t *testing.T) {
+	t.Parallel()
+	hosted := testgame.Match(core.Match{MinPlayers: 1, HostStarts: true})
+	s := start(t, server.Config{Store: openStore(t, t.TempDir()), Rooms: []server.Room{{Name: "ring", Game: hosted, Settings: core.Values{"BOTS": 1}}}})
+	ann := s.dial(client.Options{Name: "Ann"})
+	begin := func() {
+		s.check(ann.SetReady(true))
+		s.check(ann.StartMatch())
+		s.receiveUntil(ann, "the match", func(u client.Update) bool { return u.Kind == client.UpdateWorld })
+	}
+	for range 2 {
+		begin()
+		s.endWith(ann, core.Input{Action: testgame.ActionWin, Arg: 5})
+	}
+	begin()
+	s.check(ann.Send(core.Input{Action: testgame.ActionScore, Arg: 9}))
+	s.spawnAt(40, ann, ann)
+	s.check(ann.EndMatch())
+	s.waitForScores("game=duel", "Ann:9:2/3")
+}
+
 func TestALifeCountsWhenItsPlayerLeavesOrTheServerStops(t *testing.T) {
 	t.Parallel()
-	config := scored(t.TempDir())
+	config := scored(t, t.TempDir())
 	s := start(t, config)
 	ann, bo := s.dial(client.Options{Name: "Ann"}), s.dial(client.Options{Name: "Bo"})
 	for i, c := range []*client.Client{ann, bo} {
@@ -191,11 +239,11 @@ func TestALifeCountsWhenItsPlayerLeavesOrTheServerStops(t *testing.T) {
 func TestPlayGoesOnWithADamagedDatabase(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	path := filepath.Join(dir, records.FileName)
+	path := filepath.Join(dir, sqlite.FileName)
 	if err := os.WriteFile(path, []byte("this is not a database"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	s := start(t, scored(dir))
+	s := start(t, scored(t, dir))
 	ann := s.dial(client.Options{Name: "Ann"})
 	if saved := s.endWith(ann, core.Input{Action: testgame.ActionDie, Arg: 7}); !saved.Failed || s.metric(`morula_results_total{outcome="failed"}`) != 1 {
 		t.Errorf("the score: %+v", saved)
@@ -209,9 +257,38 @@ func TestPlayGoesOnWithADamagedDatabase(t *testing.T) {
 	}
 }
 
+func TestAServerWhoseStoreOpensLateIsNotReadyAndLosesNothing(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	s := start(t, scored(t, dir))
+	must(s.host.Command(s.ctx, "ban 203.0.113.0/24 bots"))
+	s.stop()
+	// A key that is a link to nowhere keeps the store from opening, as a lock or a full disk would.
+	key := filepath.Join(dir, "guest.key")
+	s.check(errors.Join(os.Remove(key), os.Symlink("nowhere", key)))
+
+	s = start(t, scored(t, dir))
+	ann := s.dial(client.Options{Name: "Ann"})
+	s.check(ann.Send(core.Input{Action: testgame.ActionDie, Arg: 7}))
+	s.spawnAt(40, ann, ann)
+	if page := s.get(s.public + "/readyz"); page.status != http.StatusServiceUnavailable || strings.Contains(page.body, dir) {
+		t.Errorf("before it opens: %+v", page)
+	}
+	s.check(os.Remove(key))
+	s.waitForScores("", "Ann:7:0/1")
+	s.waitFor("readiness", func() bool { return s.get(s.public+"/readyz").status == http.StatusOK })
+	s.waitFor("the ban", func() bool { return strings.Contains(must(s.host.Command(s.ctx, "bans")), "203.0.113.0/24") })
+}
+
 func wantRefusal(t *testing.T, err error, reason string) {
 	t.Helper()
 	if problem, ok := errors.AsType[*client.Problem](err); !ok || problem.Reason != reason {
 		t.Errorf("the error is %v, want %s", err, reason)
 	}
+}
+
+func openStore(t *testing.T, dir string) *sqlite.Store {
+	data := must(sqlite.Open(dir, slog.New(slog.NewTextHandler(t.Output(), nil))))
+	t.Cleanup(func() { _ = data.Close() })
+	return data
 }

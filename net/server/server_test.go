@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/net/client"
+	"github.com/morula-engine/morula/net/internal/alloctest"
 	"github.com/morula-engine/morula/net/internal/testgame"
 	"github.com/morula-engine/morula/net/replay"
 	"github.com/morula-engine/morula/net/server"
@@ -76,7 +76,7 @@ func TestStoppingSaysGoodbyeAndFinishesTheLog(t *testing.T) {
 	config := dots(core.Values{"BOTS": 2})
 	config.RecordDir = filepath.Join(t.TempDir(), "logs")
 	s := start(t, config)
-	ann := s.dial(client.Options{})
+	ann := s.dial(client.Options{NoResume: true})
 	s.spawnAt(5, ann, ann)
 	silent := s.dialRaw() // It says no hello, and will not answer the close.
 	var stopping sync.WaitGroup
@@ -160,9 +160,7 @@ func TestABadConfigNamesItsCause(t *testing.T) {
 	}
 }
 
-// The count is the whole process's, with the clients and the runtime's own odd
-// allocation. So one clean stretch is proof enough, if it is long enough to hold
-// every timed message: anything that a tick allocated would be in all of them.
+// A stretch is long enough to hold every timed message. The clients count too.
 func TestATickAllocatesNothingFromSocketToSocket(t *testing.T) {
 	const players, statesInAStretch = 4, 250
 	config := dots(core.Values{"BOTS": 20})
@@ -173,7 +171,7 @@ func TestATickAllocatesNothingFromSocketToSocket(t *testing.T) {
 	defer s.stop()
 	var states, acked atomic.Int64
 	for range players {
-		c, inputs := s.dial(client.Options{}), []core.Input{{Action: core.ActionSpawn}}
+		c, inputs := s.dial(client.Options{NoResume: true}), []core.Input{{Action: core.ActionSpawn}}
 		playing.Go(func() {
 			_ = c.Receive(s.ctx, func(u client.Update) bool {
 				if u.Kind == client.UpdateState {
@@ -185,18 +183,13 @@ func TestATickAllocatesNothingFromSocketToSocket(t *testing.T) {
 			})
 		})
 	}
-	var before, after runtime.MemStats
-	for s.ctx.Err() == nil {
-		runtime.ReadMemStats(&before)
+	alloctest.ExpectNone(t, func() {
 		firstAck := acked.Load()
 		for goal := states.Load() + players*statesInAStretch; states.Load() < goal && s.ctx.Err() == nil; {
 			time.Sleep(10 * time.Millisecond)
 		}
-		runtime.ReadMemStats(&after)
-		if after.Mallocs == before.Mallocs && acked.Load() > firstAck {
-			return
+		if acked.Load() == firstAck {
+			t.Fatal("no input was applied")
 		}
-		t.Logf("%d allocations in %d ticks", after.Mallocs-before.Mallocs, statesInAStretch)
-	}
-	t.Fatal("every stretch of ticks allocated")
+	})
 }

@@ -16,8 +16,8 @@ import (
 
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/net/client"
-	"github.com/morula-engine/morula/net/internal/control"
-	"github.com/morula-engine/morula/net/internal/room"
+	"github.com/morula-engine/morula/net/control"
+	"github.com/morula-engine/morula/net/internal/session"
 	"github.com/morula-engine/morula/net/internal/wire"
 )
 
@@ -109,7 +109,7 @@ func TestABadClientIsClosedWithAReasonAndNobodyElseNotices(t *testing.T) {
 	flood := func(send func(raw)) func(raw) {
 		return func(r raw) {
 			r.text(hello)
-			for range 5 * room.MessageBurst {
+			for range 5 * session.MessageBurst {
 				send(r)
 			}
 		}

@@ -1,10 +1,11 @@
 package server
 
 import (
-	"bytes"
 	"embed"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"log/slog"
 	"maps"
@@ -14,87 +15,117 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
-
-	"github.com/morula-engine/morula/net/internal/room"
 )
+
+const (
+	// maxSkins bounds the list that every page loads, and maxSkinBytes what one skin makes each player download.
+	maxSkins     = 5000
+	maxSkinBytes = 8 << 20
+	// maxOpenSkins bounds the descriptors that serving skins takes.
+	maxOpenSkins = 8
+)
+
+// picturePolicy keeps a script in an SVG from running if that is opened as a page.
+const picturePolicy = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
 
 //go:embed skins/*.svg
 var builtInSkins embed.FS
 
-// skins holds pictures by name, which is a file's name without its ending.
+// skins lists pictures by name, which is a file's name without its ending. The pictures stay on disk.
 // Players send only names, so no browser is ever made to fetch from elsewhere.
-type skins map[string]skin
+type skins struct {
+	byName map[string]skin
+	// listing is the body of /api/skins.
+	listing *asset
+}
 
 type skin struct {
-	file    string
-	picture []byte
+	folder fs.FS
+	path   string
+	// opened is a semaphore that all skins share.
+	opened chan struct{}
 }
 
-// loadSkins reads the built-in skins and then those in dir, which replace any of the same name.
+// loadSkins lists the built-in skins and then those in dir, which replace any of the same name.
 func loadSkins(dir string, log *slog.Logger) (skins, error) {
-	s := skins{}
-	err := s.addFolder(builtInSkins, "skins", log)
+	s, opened := skins{byName: map[string]skin{}}, make(chan struct{}, maxOpenSkins)
+	err := s.addFolder(builtInSkins, "skins", opened, log)
 	if err == nil && dir != "" {
-		err = s.addFolder(os.DirFS(dir), ".", log)
+		err = s.addFolder(os.DirFS(dir), ".", opened, log)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("skins in %s: %w", dir, err)
+		return skins{}, fmt.Errorf("skins in %s: %w", dir, err)
 	}
-	return s, nil
+	var listed []map[string]string
+	for _, name := range s.names() {
+		listed = append(listed, map[string]string{"name": name, "url": "skins/" + url.PathEscape(name)})
+	}
+	listing, err := json.Marshal(map[string]any{"version": 1, "skins": listed})
+	s.listing = newAsset("skins.json", listing)
+	return s, err
 }
 
-func (s skins) addFolder(files fs.FS, folder string, log *slog.Logger) error {
+func (s skins) addFolder(files fs.FS, folder string, opened chan struct{}, log *slog.Logger) error {
 	entries, err := fs.ReadDir(files, folder)
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
 		file, ending := entry.Name(), path.Ext(entry.Name())
-		isPicture := slices.Contains([]string{".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg"}, strings.ToLower(ending))
-		if !isPicture || entry.IsDir() || strings.HasPrefix(file, ".") || !utf8.ValidString(file) {
+		if !isPicture(file) || entry.IsDir() || strings.HasPrefix(file, ".") || !utf8.ValidString(file) {
 			continue
 		}
-		info, err := fs.Stat(files, path.Join(folder, file))
+		found := skin{files, path.Join(folder, file), opened}
+		info, err := fs.Stat(files, found.path)
 		if err != nil {
 			return err
 		}
-		if info.Size() > room.MaxSkinBytes || len(s) >= room.MaxSkins {
-			log.Warn("a skin is left out", "file", file, "most_bytes", room.MaxSkinBytes, "most_skins", room.MaxSkins)
+		if info.Size() > maxSkinBytes || len(s.byName) >= maxSkins {
+			log.Warn("a skin is left out", "file", file, "most_bytes", maxSkinBytes, "most_skins", maxSkins)
 			continue
 		}
-		picture, err := fs.ReadFile(files, path.Join(folder, file))
-		if err != nil {
+		if _, err := found.ReadAt(make([]byte, 1), 0); err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
-		s[strings.TrimSuffix(file, ending)] = skin{file, picture}
+		s.byName[strings.TrimSuffix(file, ending)] = found
 	}
 	return nil
 }
 
-func (s skins) names() []string { return slices.Sorted(maps.Keys(s)) }
-
-func (s skins) list(w http.ResponseWriter, _ *http.Request) {
-	var listed []map[string]string
-	for _, name := range s.names() {
-		listed = append(listed, map[string]string{"name": name, "url": "skins/" + url.PathEscape(name)})
-	}
-	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(map[string]any{"version": 1, "skins": listed}) // There is nobody to tell if the client has gone.
+func isPicture(file string) bool {
+	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg"}, strings.ToLower(path.Ext(file)))
 }
 
+// ReadAt opens the file for each read, so that a slow download holds no descriptor.
+func (s skin) ReadAt(into []byte, offset int64) (int, error) {
+	s.opened <- struct{}{}
+	defer func() { <-s.opened }()
+	file, err := s.folder.Open(s.path)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	return file.(io.ReaderAt).ReadAt(into, offset) // Embedded files and those on disk both are.
+}
+
+func (s skins) names() []string { return slices.Sorted(maps.Keys(s.byName)) }
+
 func (s skins) serve(w http.ResponseWriter, r *http.Request) {
-	found, ok := s[r.PathValue("name")]
+	found, ok := s.byName[r.PathValue("name")]
 	if !ok {
 		http.NotFound(w, r)
 		return
 	}
-	// An SVG can hold a script, which must not run if it is opened as a page.
-	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; sandbox")
+	info, err := fs.Stat(found.folder, found.path)
+	if err != nil || info.Size() > maxSkinBytes { // The file has changed since the start.
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Content-Security-Policy", picturePolicy)
 	w.Header().Set("Cache-Control", "max-age=3600")
 	// OgarX's client loads them from its own site, which is isolated from others.
 	w.Header().Set("Access-Control-Allow-Origin", "*")
 	w.Header().Set("Cross-Origin-Resource-Policy", "cross-origin")
-	http.ServeContent(w, r, found.file, time.Time{}, bytes.NewReader(found.picture))
+	http.ServeContent(w, r, found.path, info.ModTime(), io.NewSectionReader(found, 0, info.Size()))
 }

@@ -13,3 +13,8 @@ func Example() {
 	fmt.Println(page, game, web.Game("chess") == nil)
 	// Output: [index.html] [game.js] true
 }
+
+func ExampleTypes() {
+	fmt.Println(fs.Glob(web.Types(), "*"))
+	// Output: [arcade.d.ts morula.d.ts tsconfig.json] <nil>
+}

@@ -1,21 +1,34 @@
 """Environments of one agent."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import gymnasium
 import numpy as np
 
-from morula._session import Floats, Observation, Session, Settings, Snapshot
+from morula import _info
+from morula._info import Info
+from morula._options import Options, Senses
+from morula._session import RENDER_MODES, Array, Floats, Session
+from morula._worlds import Path, Snapshot, Worlds
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
-class _OneAgent(gymnasium.Env[Floats, Floats]):
+class _OneAgent(gymnasium.Env[Array, Any]):
+    metadata: dict[str, Any] = {"render_modes": RENDER_MODES}  # noqa: RUF012
+
     def __init__(self, session: Session) -> None:
-        self._session = session
-        self.observation_space, self.action_space = session.observation_space, session.action_space
+        self._session, self.metadata, self.render_mode = session, session.new_metadata(), session.render_mode
+        self.observation_space, self.action_space = session.new_observation_space(), session.new_action_space()
 
-    def step(self, action: Floats) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
-        observations, rewards, terminated, truncated = self._session.step(np.asarray(action)[None])
-        return observations[0], float(rewards[0]), bool(terminated[0]), bool(truncated[0]), {}
+    def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
+        observations, rewards, terminated, truncated, info = self._session.step(np.asarray(action)[None])
+        return observations[0], rewards.item(), terminated.item(), truncated.item(), _info.row(info, 0)
+
+    def render(self) -> Any:
+        """Returns a picture of the agent's view, if render_mode is "rgb_array"."""
+        return self._session.render(0) if self.render_mode else None
 
     def close(self) -> None:
         self._session.close()
@@ -24,21 +37,24 @@ class _OneAgent(gymnasium.Env[Floats, Floats]):
 class CellsEnv(_OneAgent):
     """One agent among a mode's bots. An episode is one life in a new world."""
 
-    def __init__(
-        self,
-        *,
-        mode: str = "ffa",
-        settings: Settings | None = None,
-        observation: Observation = "features",
-        ticks: int = 1,
-        max_steps: int = 2000,
-    ) -> None:
-        config = {"mode": mode, "settings": dict(settings or {}), "ticks": ticks, "maxSteps": max_steps}
-        super().__init__(Session(observation, 1, 1, **config))
+    _session: Worlds
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, dict[str, Any]]:
+    def __init__(self, **options: "Unpack[Options]") -> None:
+        super().__init__(Worlds(1, 1, **options))
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, Info]:
         super().reset(seed=seed)
-        return self._session.reset(self.np_random)[0], {}
+        self._session.reset({0: self.np_random})
+        observations, info = self._session.observe()
+        return observations[0], _info.row(info, 0)
+
+    def masses(self) -> Floats:
+        """Returns every player's mass: the agent's, and then the bots'."""
+        return self._session.masses(0)
+
+    def record(self, path: Path | None) -> None:
+        """Writes this episode, or the one about to start, for `morula replay`. None stops early."""
+        self._session.record(0, path)
 
     def save(self, into: Snapshot | None = None) -> Snapshot:
         """Copies the world. Giving an earlier snapshot to overwrite is much quicker."""
@@ -50,26 +66,18 @@ class CellsEnv(_OneAgent):
 
 
 class LiveEnv(_OneAgent):
-    """One agent in a server's room. A step waits for the room's ticks, and a reset for a life."""
+    """One agent in a server's room, marked as an agent. A step waits for the room's ticks, and a reset for a life."""
 
     def __init__(
-        self,
-        url: str,
-        *,
-        room: str = "ffa",
-        name: str = "agent",
-        token: str = "",
-        observation: Observation = "features",
-        ticks: int = 1,
+        self, url: str, *, room: str = "ffa", name: str = "agent", token: str = "", **senses: "Unpack[Senses]"
     ) -> None:
         if not url:
             raise ValueError("the url is empty")
-        seat = {"room": room, "name": name, "pass": token}
-        super().__init__(Session(observation, 1, 1, address=url, seat=seat, ticks=ticks))
+        super().__init__(Session({"address": url, "seat": {"room": room, "name": name, "pass": token}}, 1, **senses))
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, Info]:
         super().reset(seed=seed)
         while True:
-            observation = self.step(np.zeros(self._session.action_space.shape, np.float32))[0]
-            if observation.any():
-                return observation, {}
+            observation, _, terminated, _, info = self.step(np.zeros(self.action_space.shape or ()))
+            if info["mass"] > 0 and not terminated:
+                return observation, info

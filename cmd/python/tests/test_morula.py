@@ -1,8 +1,7 @@
 import copy
 import multiprocessing
-import re
+import pickle
 import subprocess
-from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -14,9 +13,17 @@ import morula
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("observation", ["features", "grid"])
-def test_gymnasiums_checker_passes(observation):
-    with gymnasium.make("Morula/Cells-v0", observation=observation) as env:
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"render_mode": None},
+        {"observation": "grid", "render_mode": "rgb_array", "render_size": 32},
+        {"observation": "image", "grid_size": 36, "actions": "discrete"},
+        {"velocities": True, "merge_timers": True, "buttons": ["lock", "switch"], "actions": "multi_discrete"},
+    ],
+)
+def test_gymnasiums_checker_passes(options):
+    with gymnasium.make("Morula/Cells-v0", **options) as env:
         check_env(env.unwrapped)
 
 
@@ -58,8 +65,9 @@ def test_a_snapshot_has_the_same_future():
 
 
 def test_misuse_raises_and_names_its_cause():
-    env, other = morula.CellsVectorEnv(2), morula.CellsVectorEnv(1)
+    env, other = morula.CellsVectorEnv(2), morula.CellsVectorEnv(1, settings={"BOTS": 3})
     snapshot = other.save(0)
+    discrete = morula.CellsEnv(actions="discrete")
     other.close()
     for cause, misuse in {
         "PELLET_COUNT": lambda: morula.CellsEnv(settings={"PELLETS": 3}),
@@ -69,9 +77,23 @@ def test_misuse_raises_and_names_its_cause():
         "1 or more": lambda: morula.CellsVectorEnv(0),
         "shape": lambda: env.step(np.zeros((1, 4))),
         "no world 2": lambda: env.save(2),
-        "another environment": lambda: env.restore(0, snapshot),
+        "BOTS is 3 there, and 15 here": lambda: env.restore(0, snapshot),
         "not a snapshot": lambda: env.restore(0, None),
-        "cannot be copied": lambda: copy.copy(snapshot),
+        "damaged": lambda: env.restore(0, morula.Snapshot(bytes(snapshot)[:-9])),
+        "27 is no action": lambda: discrete.step(27),
+        "-1 is no action": lambda: discrete.step(-1),
+        "0.5 is no action": lambda: discrete.step(0.5),
+        'no button "jump"': lambda: morula.CellsEnv(buttons=["jump"]),
+        "DUAL_ENABLED": lambda: morula.CellsEnv(mode="teams", buttons=["switch"]),
+        "a reward is 'fun'": lambda: morula.CellsEnv(reward="fun"),
+        "no part with a weight": lambda: morula.CellsEnv(reward={"mass": 0}),
+        "render_mode is 'ansi'": lambda: morula.CellsEnv(render_mode="ansi"),
+        "no grid size": lambda: morula.CellsEnv(grid_size=8),
+        "grid_size is 0": lambda: morula.CellsEnv(observation="grid", grid_size=0),
+        "velocity": lambda: morula.CellsEnv(velocity=True),
+        "3 seeds for 2": lambda: env.reset(seed=[1, 2, 3]),
+        "not 2 booleans": lambda: env.reset(options={"reset_mask": [1, 0]}),
+        "no such file": lambda: env.record(0, "/no/such/folder/log"),
         "closed": lambda: other.step(np.zeros((1, 4))),
     }.items():
         with pytest.raises(Exception, match=cause):
@@ -95,16 +117,71 @@ def test_a_forked_process_is_refused_and_does_not_hang():
     assert env.reset()[0].any()
 
 
-@pytest.fixture
-def url(tmp_path):
-    binary = tmp_path / "morula"
-    subprocess.run(["go", "build", "-o", binary, "./cmd/morula"], cwd=Path(__file__).parents[3], check=True)
-    command = [binary, "serve", "--listen", "127.0.0.1:0", "--admin", "off", "--mode", "ffa", "--set", "BOTS=0"]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield re.search(r"http://\S+", server.stdout.readline()).group()
-        finally:
-            server.kill()
+def test_winning_a_round_costs_no_mass_and_shows_in_the_info():
+    env = morula.CellsEnv(mode="arena", settings={"BOTS": 0, "ROUND_MASS": 520}, ticks=4)
+    observation, info = env.reset(seed=0)
+    start = info.pop("mass")
+    assert info == {"rank": 1, "kills": 0, "team": -1, "killer": 0, "cause": "", "won": False}
+    rewards, terminated, truncated = [], False, False
+    while not (terminated or truncated):
+        observation, reward, terminated, truncated, info = env.step([*(9 * observation[6:8]), 0, 0])
+        rewards.append(reward)
+    assert (terminated, info["won"], info["cause"]) == (True, True, "round_over")
+    assert rewards[-1] > 0 and info["mass"] >= 520 and sum(rewards) == pytest.approx(info["mass"] - start)
+
+
+@pytest.mark.parametrize(
+    ("options", "action", "continuous"),
+    [
+        ({"actions": "discrete"}, 0, [0, 0, 0, 0]),
+        ({"actions": "discrete"}, 3 + 9, [0, 1, 1, 0]),
+        ({"actions": "discrete", "directions": 4}, 3 + 2 * 5, [-1, 0, 0, 1]),
+        ({"actions": "multi_discrete"}, [7, 1, 1], [0, -1, 1, 1]),
+        ({"buttons": ["feed"]}, [1, 0, 1], [1, 0, 0, 1]),
+    ],
+)
+def test_every_kind_of_action_means_a_continuous_one(options, action, continuous):
+    seen = []
+    for env, step in [(morula.CellsEnv(ticks=8, **options), action), (morula.CellsEnv(ticks=8), continuous)]:
+        env.reset(seed=0)
+        seen.append(env.step(step)[0])
+    assert np.array_equal(*seen)
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
+def test_copies_of_environments_and_snapshots_have_the_same_future(clone):
+    single = gymnasium.make("Morula/Cells-v0", max_steps=30, velocities=True)
+    for env in (single, gymnasium.make_vec("Morula/Cells-v0", 4, agents_per_world=2, max_steps=30)):
+        env.reset(seed=3)
+        rollout(env, 20)
+        twin = clone(env)
+        assert np.array_equal(rollout(env, 20), rollout(twin, 20))
+        assert np.array_equal(env.reset()[0], twin.reset()[0])
+
+    snapshot, future = single.unwrapped.save(), rollout(single, 20)
+    single.close()
+    other = morula.CellsEnv(max_steps=30, velocities=True)
+    other.restore(clone(snapshot))
+    assert np.array_equal(rollout(other, 20), future)
+
+
+def test_a_frame_shows_the_agent_in_the_middle():
+    env = morula.CellsVectorEnv(2, render_mode="rgb_array", mode="teams", ticks=4)
+    env.reset(seed=0)
+    frames = env.render()
+    assert env.metadata["render_fps"] == 5
+    assert [(frame.shape, frame.dtype) for frame in frames] == [((480, 480, 3), np.uint8)] * 2
+    assert frames[0][240, 240].tolist() == [0xFF, 0x5A, 0x67]  # The red team's.
+    assert not np.array_equal(*frames)
+
+
+def test_a_recorded_episode_replays(binary, tmp_path):
+    with morula.CellsEnv() as env:
+        env.record(tmp_path / "episode.ndjson")
+        env.reset(seed=0)
+        rollout(env, 450)
+    report = subprocess.run([binary, "replay", tmp_path / "episode.ndjson"], capture_output=True, text=True, check=True)
+    assert "450 steps" in report.stdout and "incomplete" not in report.stdout.lower()
 
 
 def test_the_example_beats_random_play_and_joins_a_room(url, capsys):

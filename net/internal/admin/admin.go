@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
-	"net/http/pprof"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/morula-engine/morula/net/internal/console"
 	"github.com/morula-engine/morula/net/internal/room"
@@ -26,18 +27,12 @@ type Site struct {
 // AddTo adds the site's routes.
 func (s Site) AddTo(routes *http.ServeMux) {
 	routes.Handle("/", http.FileServerFS(s.Page))
-	for pattern, handler := range map[string]http.HandlerFunc{
-		"GET /api/status":      s.status,
-		"GET /api/players":     s.players,
-		"POST /api/command":    s.command,
-		"GET /metrics":         s.Metrics.ServeHTTP,
-		"/debug/pprof/":        pprof.Index,
-		"/debug/pprof/profile": pprof.Profile,
-		"/debug/pprof/symbol":  pprof.Symbol,
-		"/debug/pprof/trace":   pprof.Trace,
-	} {
-		routes.Handle(pattern, s.Lock.protect(handler))
-	}
+	routes.Handle("GET /api/status", s.Lock.protect(s.status))
+	routes.Handle("GET /api/players", s.Lock.protect(s.players))
+	routes.Handle("GET /api/bans", s.Lock.protect(s.bans))
+	routes.Handle("POST /api/command", s.Lock.protect(s.command))
+	routes.Handle("GET /metrics", s.Lock.protectFromAfar(s.Metrics.ServeHTTP))
+	routes.Handle("GET /debug/pprof/{name...}", s.Lock.protectFromAfar(serveProfile))
 }
 
 func reply(w http.ResponseWriter, status int, body any) {
@@ -63,18 +58,29 @@ func (s Site) status(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s Site) players(w http.ResponseWriter, r *http.Request) {
-	people, err := s.Console.People(r.Context(), r.URL.Query().Get("room"))
+	name := r.URL.Query().Get("room")
+	people, err := s.Console.People(r.Context(), name)
 	if err != nil && people == nil {
 		refuse(w, http.StatusNotFound, err)
 		return
 	}
-	reply(w, http.StatusOK, map[string][]room.Person{"players": append([]room.Person{}, people...)})
+	reply(w, http.StatusOK, map[string][]room.Person{"players": append([]room.Person{}, people...), "departed": append([]room.Person{}, s.Console.Departed(name)...)})
+}
+
+// bans sends the latest of those that hold the text of the query's "search", and how many there are.
+func (s Site) bans(w http.ResponseWriter, r *http.Request) {
+	const maxSent = 200
+	search := strings.ToLower(r.URL.Query().Get("search"))
+	found := slices.DeleteFunc(s.Console.ListBans(), func(ban console.BanInfo) bool {
+		return search != "" && !strings.Contains(strings.ToLower(strings.Join([]string{ban.Target, ban.Name, ban.Reason, ban.Newcomers.String()}, " ")), search)
+	})
+	reply(w, http.StatusOK, map[string]any{"bans": found[:min(len(found), maxSent)], "count": len(found)})
 }
 
 func (s Site) command(w http.ResponseWriter, r *http.Request) {
-	const mostEscaping = 8
+	const maxEscaping = 8
 	var asked struct{ Command string }
-	if json.NewDecoder(http.MaxBytesReader(w, r.Body, mostEscaping*console.MaxLineBytes)).Decode(&asked) != nil {
+	if json.NewDecoder(http.MaxBytesReader(w, r.Body, maxEscaping*console.MaxLineBytes)).Decode(&asked) != nil {
 		refuse(w, http.StatusBadRequest, errors.New(`the body must be short JSON such as {"command": "stats"}`))
 		return
 	}

@@ -3,8 +3,10 @@ package console
 import (
 	"context"
 	"errors"
+	"net/netip"
 	"strings"
 
+	"github.com/morula-engine/morula/net/control"
 	"github.com/morula-engine/morula/net/internal/guard"
 	"github.com/morula-engine/morula/net/internal/room"
 )
@@ -12,40 +14,55 @@ import (
 // maxChatLines bounds an answer in the chat, which shows no more anyway.
 const maxChatLines = 50
 
-// IsCommand reports whether a line of chat is for the console. Nobody else must see one, as it may hold a password.
-func IsCommand(chat string) bool { return strings.HasPrefix(strings.TrimSpace(chat), "/") }
-
-// Chat runs a command that a player typed, and answers in that player's chat.
-func (c *Console) Chat(ctx context.Context, seat *room.Seat, text string) {
-	answer, err := c.chat(ctx, seat, parse(text))
+// Intercept handles a player's message if it is a login or a command, and answers in that player's chat. If it
+// returns true, nobody else may see the message, as it can hold a password. Encrypted says that it came over TLS.
+func (c *Console) Intercept(ctx context.Context, session *room.Session, request *control.ClientMessage, encrypted bool) bool {
+	var answer string
+	var err error
+	address := session.Identity().Address
+	if proof, isProof := request.GetBody().(*control.ClientMessage_Login); isProof {
+		answer, err = c.login(session, func() (string, error) { return c.Moderators.CheckProof(address, session.LoginNonce(), proof.Login) })
+	} else if password, isLogin := control.CutLogin(request.GetChat()); isLogin && !encrypted && isPublic(address) {
+		c.Refused("clear_password")
+		c.Log.Warn("a login was refused, because its password crossed the internet unencrypted: if it is a moderator's, change it", "address", address)
+		answer = "Refused: that password crossed the internet unencrypted, so have it changed.\nLog in from this server's own page, or over TLS."
+	} else if isLogin {
+		answer, err = c.login(session, func() (string, error) { return c.Moderators.Check(address, password) })
+	} else if verb, rest, isCommand := control.CutCommand(request.GetChat()); isCommand {
+		answer, err = c.runForModerator(ctx, session, parse(verb+" "+rest))
+	} else {
+		return false
+	}
 	if err != nil {
-		answer = err.Error()
+		answer = strings.Replace(err.Error(), ". Choose ", ".\nChoose ", 1)
+		answer = strings.ReplaceAll(answer, " or id:", "\nor id:") // A line of chat is short.
 	}
 	lines := strings.Split(answer, "\n")
 	if len(lines) > maxChatLines {
 		lines = append(lines[:maxChatLines-1], "…and more. Commands take a name as well as an id.")
 	}
-	seat.Whisper(lines...)
+	session.Whisper(lines...)
+	return true
 }
 
-func (c *Console) chat(ctx context.Context, seat *room.Seat, l *line) (string, error) {
+func isPublic(address netip.Addr) bool { return address.IsGlobalUnicast() && !address.IsPrivate() }
+
+func (c *Console) runForModerator(ctx context.Context, session *room.Session, l *line) (string, error) {
 	switch {
-	case l.verb == "login":
-		return c.login(seat, l.text())
-	case seat.Moderator() == "":
+	case session.Moderator() == "":
 		return "", errors.New("commands are for moderators, who start with /login PASSWORD")
 	case l.verb == "logout":
-		seat.SetModerator("")
+		session.SetModerator("")
 		return "You are no longer a moderator.", nil
 	}
 	// A moderator sees one room: the names of private ones are secrets.
 	l.room = ""
-	return c.run(ctx, l, seat)
+	return c.run(ctx, l, session)
 }
 
-func (c *Console) login(seat *room.Seat, password string) (string, error) {
-	address := seat.Caller().Address
-	name, err := c.Moderators.Check(address, password)
+func (c *Console) login(session *room.Session, check func() (name string, _ error)) (string, error) {
+	address := session.Identity().Address
+	name, err := check()
 	switch {
 	case errors.Is(err, guard.ErrGuessing):
 		c.Refused("guessing")
@@ -56,6 +73,6 @@ func (c *Console) login(seat *room.Seat, password string) (string, error) {
 		return "", errors.New("that is no moderator's password")
 	}
 	c.Log.Info("a moderator logged in", "name", name, "address", address)
-	seat.SetModerator(name)
+	session.SetModerator(name)
 	return "You are the moderator " + name + ". /help lists your commands.", nil
 }

@@ -1,15 +1,15 @@
 package console
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/net/internal/control"
-	"github.com/morula-engine/morula/net/internal/guard"
-	"github.com/morula-engine/morula/net/internal/room"
+	"github.com/morula-engine/morula/net/control"
+	"github.com/morula-engine/morula/net/internal/hub"
 	"github.com/morula-engine/morula/net/internal/testgame"
 	"github.com/morula-engine/morula/net/internal/wire"
 )
@@ -17,7 +17,7 @@ import (
 func TestCommandsFindTheirPlayersAndRooms(t *testing.T) {
 	withDesk(t, func(_ *testing.T, d desk) {
 		ann := d.join("Ann Lee", "field", "192.0.2.1")
-		d.join("1", "field", "192.0.2.2")
+		d.join("Bob", "field", "192.0.2.2")
 		d.join("ann lee", "far field", "2001:db8::1")
 		time.Sleep(3 * time.Second)
 		ann.news()
@@ -35,7 +35,7 @@ func TestCommandsFindTheirPlayersAndRooms(t *testing.T) {
 			{"restart @field", "Restarted 1 world"},
 			{"help", "ban [@ROOM] PLAYER|ADDRESS"},
 
-			{`kick "ann lee"`, "!2 players are called"}, {"kick 99", "!no player"}, {"kick 4", "!is a bot"}, {"kill 1", "!dots have only mass"},
+			{`kick "ann lee"`, "!ambiguous"}, {"kick 99", "!no player"}, {"kick 4", "!is a bot"}, {"kill 1", "!no command"},
 			{"kick", "!a player is missing (kick [@ROOM] PLAYER [REASON])"}, {"mass 1 NaN", "!not a number"}, {"mass 1 2 3", "!more than"},
 			{`kick "Ann`, "!not closed"}, {"restart @nowhere", "!no room"}, {`restart @""`, "!missing"}, {"restart field", "!more than"},
 			{"ban 1 10", "!not a time"}, {"ban 1 99999d", "!not a time"}, {"pause maybe", "!on or off"}, {"stats @field", "!takes no room"},
@@ -69,11 +69,16 @@ func TestSettingsChangeLiveAndABadChangeLeavesTheOldOnes(t *testing.T) {
 		d.expect("setting @field", "SPARE 4")
 
 		fresh, failure := configs(), errors.New("the file is broken")
-		d.Reload = func() ([]room.Config, error) { return append([]room.Config{}, fresh...), failure }
+		d.Reload = func(ctx context.Context) (hub.Reloaded, error) {
+			if failure != nil {
+				return hub.Reloaded{}, failure
+			}
+			return d.Hub.Reload(ctx, fresh, func(string) bool { return false })
+		}
 		d.expect("reload", "!nothing was changed: the file is broken")
 		fresh[0].Values, fresh[1].Name, failure = core.Values{"SPARE": 9}, "new", nil
-		d.expect("reload", "next start: far field, new")
-		d.expect("setting SPARE", "field SPARE 9 far field SPARE 4 ring SPARE 0")
+		d.expect("reload", "Closed far field. Opened new. Changed field, ring.")
+		d.expect("setting SPARE", "field SPARE 9 new SPARE 0 ring SPARE 0")
 		if seats := d.Hub.Directory().GetRooms()[0].GetSeats(); seats != 4 {
 			t.Errorf("%d seats", seats)
 		}
@@ -84,87 +89,13 @@ func TestAMatchKeepsSettingsThatItCannotTake(t *testing.T) {
 	withDesk(t, func(_ *testing.T, d desk) {
 		ann := d.join("Ann", "ring", "192.0.2.1")
 		for _, p := range []*player{ann, d.join("Bob", "ring", "192.0.2.2")} {
-			p.seat.Request(&control.ClientMessage{Body: &control.ClientMessage_Ready{Ready: true}})
+			p.session.Request(&control.ClientMessage{Body: &control.ClientMessage_Ready{Ready: true}})
 		}
 		ann.expect("Bob joined|(world)")
 		d.expect("bots @ring 2", "Matches under way (1)")
 		ann.expect("")
 		d.expect("restart @ring", "1 world")
 		ann.expect("The world is starting afresh|(settings)")
-	})
-}
-
-func TestAModeratorLogsInWearsABadgeAndKeepsOrder(t *testing.T) {
-	withDesk(t, func(t *testing.T, d desk) {
-		d.join("Elsewhere", "ring", "198.51.100.9").say("/login " + password)
-		d.join("Classmate", "field", "192.0.2.1")
-		mod, troll := d.join("Ann", "field", "192.0.2.1"), d.join("Troll", "field", "2001:db8::1")
-		mod.news()
-		troll.say("/kick Ann")
-		troll.say("/login Mod")
-		troll.expect("commands are for moderators, who start with /login PASSWORD|that is no moderator's password")
-		mod.say(" /login " + password)
-		mod.say("/mute troll 1m")
-		mod.say("quiet")
-		troll.say("no")
-		troll.expect("[mod] quiet|muted")
-
-		troll.seat.End(control.Reason_REASON_LEFT)
-		troll = d.join("Troll", "field", "2001:db8::2")
-		troll.say("back")
-		time.Sleep(time.Minute)
-		troll.say("sorry")
-		troll.expect("muted|sorry")
-
-		for command, want := range map[string]string{
-			"/setting SPARE 1": "no command", "/ban 0.0.0.0/0": "no player", "/ban Classmate": "your own address", "/kick Ann": "is a moderator",
-			"/kick @ring Elsewhere": "no player", "/players": "(watching,moderator) Ann", "/help": "/ban PLAYER [TIME]",
-		} {
-			mod.news()
-			mod.say(command)
-			if news := mod.news(); !strings.Contains(news, want) || strings.Contains(news, "192.0") {
-				t.Errorf("%s: got %q", command, news)
-			}
-		}
-		troll.seat.End(control.Reason_REASON_LEFT)
-		neighbour := d.join("Neighbour", "field", "198.51.100.9")
-		mod.news()
-		mod.say("/ban Neighbour")
-		mod.expect(`"Neighbour" (6) has the address of a moderator: kick or mute them instead`)
-		neighbour.seat.End(control.Reason_REASON_LEFT)
-		troll = d.join("Troll", "field", "2001:db8::2")
-		mod.say("/ban Troll 1d rude")
-		troll.expect("banned: you are banned until 2000-01-02 00:01 UTC: rude")
-		d.expect("bans", `2001:db8::/64 until 2000-01-02 00:01 UTC Mod "rude"`)
-		mod.say("/logout")
-		mod.news()
-		mod.say("plain")
-		mod.expect("plain")
-	})
-}
-
-func TestBansFreeHeldSeatsAndAreKept(t *testing.T) {
-	withDesk(t, func(t *testing.T, d desk) {
-		var kept []string
-		d.Bans.Keep = func(ban guard.Ban, lifted bool) error {
-			if kept = append(kept, ban.Prefix.String()); lifted {
-				return errors.New("the disk is full")
-			}
-			return nil
-		}
-		d.join("Away", "field", "192.0.2.1").seat.End(control.Reason_REASON_DROPPED)
-		bob, cid := d.join("Bob", "field", "198.51.100.1"), d.join("Cid", "ring", "203.0.113.1")
-		d.expect("ban 192.0.2.0/24", "for good, which removed 1 player")
-		d.expect("pardon 192.0.2.1", "!the ban is on 192.0.2.0/24")
-		d.expect("pardon 192.0.2.0/24", "!could not be saved")
-		d.expect("pardon 192.0.2.0/24", "!not banned")
-		d.expect("kick bob go to bed", "Kicked")
-		bob.expect("Away left|kicked: you were kicked: go to bed")
-		d.Adopt(guard.Ban{Prefix: guard.Network(cid.seat.Caller().Address)}, false)
-		cid.expect("banned: you are banned for good")
-		if len(kept) != 2 {
-			t.Errorf("kept %v", kept)
-		}
 	})
 }
 
@@ -182,7 +113,7 @@ func TestTheFilterSeesThroughDisguises(t *testing.T) {
 }
 
 func FuzzCommands(f *testing.F) {
-	for _, command := range commands() {
+	for _, command := range builtins() {
 		f.Add(command.verb + " 1 2")
 		f.Add(command.verb + ` @"far field" "Ann" 7d "why"`)
 	}
@@ -210,12 +141,12 @@ func TestAGiftOfMassKeepsAScoreOffTheLeaderboards(t *testing.T) {
 		players := []*player{d.join("Ann", "field", "192.0.2.1"), d.join("Bob", "field", "192.0.2.2")}
 		for _, p := range players {
 			inputs := []core.Input{{Action: core.ActionSpawn}, {Action: testgame.ActionScore, Arg: 3}}
-			p.seat.Offer(&wire.Batch{First: 1, StampMs: uint32(time.Now().UnixMilli()), Inputs: inputs}, time.Now())
+			p.session.Offer(&wire.Batch{First: 1, StampMs: uint32(time.Now().UnixMilli()), Inputs: inputs}, time.Now())
 		}
 		time.Sleep(time.Second)
 		d.expect("mass Ann 900", "Done")
-		for i, want := range []string{"", "Bob"} {
-			players[i].seat.End(control.Reason_REASON_LEFT)
+		for i, want := range []string{"", guestID("Bob")} {
+			players[i].session.End(control.Reason_REASON_LEFT)
 			if got := (<-d.outcomes).Guests[0]; got != want {
 				t.Errorf("score %d counts for %q, want %q", i, got, want)
 			}

@@ -1,6 +1,8 @@
 package console
 
 import (
+	"crypto/sha256"
+	"encoding/base32"
 	"log/slog"
 	"net/netip"
 	"strings"
@@ -10,10 +12,13 @@ import (
 	"time"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/net/internal/control"
+	"github.com/morula-engine/morula/net/control"
 	"github.com/morula-engine/morula/net/internal/guard"
+	"github.com/morula-engine/morula/net/internal/hub"
+	"github.com/morula-engine/morula/net/internal/replicate"
 	"github.com/morula-engine/morula/net/internal/room"
 	"github.com/morula-engine/morula/net/internal/testgame"
+	"github.com/morula-engine/morula/net/store"
 )
 
 const password = "correct horse battery"
@@ -37,15 +42,19 @@ func withDesk(t *testing.T, test func(t *testing.T, d desk)) {
 	synctest.Test(t, func(t *testing.T) {
 		log, outcomes := slog.New(slog.DiscardHandler), make(chan room.Outcome, 64)
 		report := func(o room.Outcome) { outcomes <- o }
-		hub, err := room.NewHub(configs(), room.Options{Logger: log, Filter: []string{"Darn", " ass "}, Report: report})
+		bans := new(guard.Bans)
+		muted := func(who room.Identity) *control.Problem {
+			return bans.Muted(SubjectOf(who))
+		}
+		rooms, err := hub.New(configs(), hub.Options{Options: room.Options{Logger: log, Filter: []string{"Darn", " ass "}, Report: report, Muted: muted}})
 		if err != nil {
 			t.Fatal(err)
 		}
-		hub.Open()
-		defer hub.Close()
+		rooms.Start()
+		defer rooms.Close()
 		moderators, _ := guard.NewSecrets(map[string]string{"Mod": password})
 		test(t, desk{t: t, outcomes: outcomes, Console: &Console{
-			Hub: hub, Bans: new(guard.Bans), Moderators: moderators, Sockets: func() int { return 0 }, Started: time.Now(), Log: log, Refused: func(string) {},
+			Hub: rooms, Store: store.NewMemory(), Bans: bans, Moderators: moderators, Sockets: func() int { return 0 }, Started: time.Now(), Log: log, Refused: func(string) {},
 		}})
 	})
 }
@@ -66,15 +75,16 @@ func (d desk) expect(command, want string) {
 
 // player is a client, and the room's link to it.
 type player struct {
-	d    desk
-	seat *room.Seat
+	d         desk
+	session   *room.Session
+	encrypted bool
 
 	mu      sync.Mutex
 	told    []*control.ServerMessage
 	goodbye *control.Problem
 }
 
-func (p *player) Tell(message *room.Message) {
+func (p *player) SendControl(message *room.Message) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.told = append(p.told, message.Body)
@@ -86,26 +96,40 @@ func (p *player) Close(goodbye *control.Problem) {
 	p.goodbye = goodbye
 }
 
-func (*player) Show(*room.Update) {}
-func (*player) Flush(time.Time)   {}
+func (*player) SendSnapshot(*replicate.Update) {}
+func (*player) Poll(time.Time)                 {}
+func (*player) Flush(time.Time)                {}
 
 func (d desk) join(name, in, address string) *player {
 	d.t.Helper()
-	p := &player{d: d}
+	return d.joinAs(name, in, room.Identity{Address: netip.MustParseAddr(address), Guest: guestID(name), GuestSince: time.Now()})
+}
+
+// guestID gives each name a guest of its own.
+func guestID(name string) string {
+	sum := sha256.Sum256([]byte(name))
+	return strings.ToLower(base32.StdEncoding.EncodeToString(sum[:10]))
+}
+
+func (d desk) joinAs(name, in string, who room.Identity) *player {
+	d.t.Helper()
+	p := &player{d: d, encrypted: true}
 	hello := &control.Hello{Version: control.Version, Profile: &control.Profile{Name: name}, Destination: &control.Hello_Room{Room: in}}
 	var problem *control.Problem
-	if p.seat, problem = d.Hub.Join(hello, p, room.Caller{Address: netip.MustParseAddr(address), Guest: name}); problem != nil {
+	if p.session, problem = d.Hub.Join(room.JoinRequest{Hello: hello, Link: p, Identity: who}); problem != nil {
 		d.t.Fatal(problem)
 	}
 	return p
 }
 
-// say waits long enough for the chat's rate, too.
 func (p *player) say(text string) {
-	if IsCommand(text) {
-		p.d.Chat(p.d.t.Context(), p.seat, text)
-	} else {
-		p.seat.Request(&control.ClientMessage{Body: &control.ClientMessage_Chat{Chat: text}})
+	p.send(&control.ClientMessage{Body: &control.ClientMessage_Chat{Chat: text}})
+}
+
+// send waits long enough for the chat's rate, too.
+func (p *player) send(request *control.ClientMessage) {
+	if !p.d.Intercept(p.d.t.Context(), p.session, request, p.encrypted) {
+		p.session.Request(request)
 	}
 	time.Sleep(time.Second)
 }
@@ -123,7 +147,13 @@ func (p *player) news() string {
 		case chat != nil:
 			news = append(news, chat.GetText())
 		case m.GetRefusal() != nil:
-			news = append(news, m.GetRefusal().GetReason().Label())
+			news = append(news, strings.TrimSuffix(m.GetRefusal().GetReason().Label()+": "+m.GetRefusal().GetRemark(), ": "))
+		case m.GetRetraction() != nil:
+			news = append(news, "(retraction)")
+		case m.GetWelcome() != nil:
+			for _, line := range m.GetWelcome().GetHistory() {
+				news = append(news, "(history) "+line.GetText())
+			}
 		case m.GetWorld() != nil:
 			news = append(news, "(world)")
 		case m.GetSettings() != nil:

@@ -6,7 +6,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -21,7 +20,9 @@ type line struct {
 	// room follows the verb, after an @.
 	room   string
 	unread string
-	err    error
+	// options are the words such as --confirm that words found.
+	options []string
+	err     error
 }
 
 func parse(text string) *line {
@@ -74,34 +75,15 @@ func (l *line) text() string {
 	return text
 }
 
-func (l *line) number(what string) float64 {
-	word := l.word(what)
+func (l *line) number(what string) float64 { return l.parseNumber(what, l.word(what)) }
+
+func (l *line) parseNumber(what, word string) float64 {
 	number, err := strconv.ParseFloat(word, 64)
 	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
 		l.fail(fmt.Errorf("%s is %.40q, which is not a number", what, word))
 		return 0
 	}
 	return number
-}
-
-// term reads a time such as 10m or 7d if the next word starts like a number, and otherwise returns 0.
-func (l *line) term() time.Duration {
-	const day, longest = 24 * time.Hour, 3650
-	if !l.more() || !strings.ContainsRune("0123456789-+.", rune(l.unread[0])) {
-		return 0
-	}
-	word := l.word("a time")
-	term, err := time.ParseDuration(word)
-	if count, isDays := strings.CutSuffix(word, "d"); isDays {
-		var days uint64
-		days, err = strconv.ParseUint(count, 10, 16)
-		term = time.Duration(days) * day
-	}
-	if err != nil || term < time.Second || term > longest*day {
-		l.fail(fmt.Errorf("%.40q is not a time such as 90s, 10m, 2h or 7d, from 1s to %dd", word, longest))
-		return 0
-	}
-	return term
 }
 
 // end returns what was wrong with the line, now that it has all been read.

@@ -5,196 +5,193 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/netip"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
-	"github.com/morula-engine/morula/net/internal/control"
+	"github.com/morula-engine/morula/net/control"
+	"github.com/morula-engine/morula/net/internal/chat"
 	"github.com/morula-engine/morula/net/internal/guard"
 	"github.com/morula-engine/morula/net/internal/room"
+	"github.com/morula-engine/morula/net/store"
 )
 
-const usualMute = 10 * time.Minute
+const (
+	defaultMute     = 10 * time.Minute
+	maxReasonLength = 200
+	// A range with fewer bits than these needs --confirm.
+	minBitsIPv4, minBitsIPv6 = 16, 32
+)
 
-func called(p room.Person) string { return fmt.Sprintf("%q (%d)", p.Name, p.ID) }
-
-func (c *call) people() ([]room.Person, error) {
-	if c.seat == nil {
-		return c.Hub.People(c.ctx, c.room)
-	}
-	people, err := c.Hub.People(c.ctx, c.seat.Room())
-	return slices.DeleteFunc(people, func(p room.Person) bool { return p.Room != c.seat.Room() }), err
-}
-
-// find ends the line, and returns the one player with an id or a name. Digits are
-// always an id, so that nobody can draw a command by taking one for a name.
-func (c *call) find(target string) (room.Person, error) {
-	if err := c.end(); err != nil {
-		return room.Person{}, err
-	}
-	id, notID := strconv.ParseUint(target, 10, 64)
-	people, err := c.people()
-	people = slices.DeleteFunc(people, func(p room.Person) bool {
-		return notID == nil && p.ID != id || notID != nil && !strings.EqualFold(p.Name, target)
-	})
-	switch {
-	case len(people) == 1:
-		return people[0], nil
-	case len(people) > 1:
-		return room.Person{}, fmt.Errorf("%d players are called %.64q: players lists their ids", len(people), target)
-	}
-	return room.Person{}, cmp.Or(err, fmt.Errorf("there is no player %.64q: players lists them", target))
-}
-
-// findOffender is find, for those whom the caller may act against.
-func (c *call) findOffender(target string) (room.Person, error) {
-	who, err := c.find(target)
-	switch {
-	case err != nil:
-	case who.Bot:
-		err = fmt.Errorf("%s is a bot", called(who))
-	case who.Moderator && c.seat != nil:
-		err = fmt.Errorf("%s is a moderator", called(who))
-	}
-	return who, err
-}
+func reasonOf(words []word) string { return chat.Clean(join(words), maxReasonLength, false) }
 
 func (c *call) kick() (string, error) {
-	target, goodbye := c.word("a player"), control.Problemf(control.Reason_REASON_KICKED, "you were kicked")
-	if goodbye.Remark = c.text(); goodbye.Remark != "" {
+	found, err := c.findOffender(lookup{after: anyWords, leavers: true})
+	if err != nil {
+		return "", err
+	}
+	goodbye := control.Problemf(control.Reason_REASON_KICKED, "you were kicked")
+	if goodbye.Remark = reasonOf(found.rest); goodbye.Remark != "" {
 		goodbye.Text += ": " + goodbye.Remark
 	}
-	who, err := c.findOffender(target)
-	if err != nil {
-		return "", err
-	}
-	_, err = c.Hub.Expel(c.ctx, func(p room.Person) *control.Problem {
-		if p.ID != who.ID {
+	kicked, err := c.Hub.Expel(c.ctx, func(p room.Person) *control.Problem {
+		if p.ID != found.player.ID {
 			return nil
 		}
 		return goodbye
 	})
-	return "Kicked " + called(who) + ".", err
+	if len(kicked) == 0 {
+		return "", cmp.Or(err, fmt.Errorf("%s has left already", called(*found.player)))
+	}
+	c.moderated(store.Ban{Name: kicked[0].Name, Account: kicked[0].Account, Guest: kicked[0].Guest, Reason: goodbye.Remark})
+	return "Kicked " + called(*found.player) + ".", nil
 }
 
-func (c *call) mute() (string, error) {
-	target := c.word("a player")
-	term := cmp.Or(c.term(), usualMute)
-	who, err := c.findOffender(target)
+func (c *call) ban() (string, error) { return c.impose(false, forever) }
+
+func (c *call) mute() (string, error) { return c.impose(true, defaultMute) }
+
+// impose makes a ban or a mute, puts it in force and saves it.
+func (c *call) impose(mute bool, defaultDuration time.Duration) (string, error) {
+	found, err := c.findOffender(lookup{after: anyWords, leavers: true, bans: true, options: []string{optionAddress, optionOnly}})
 	if err != nil {
 		return "", err
 	}
-	c.Hub.Mute(who, term)
-	return fmt.Sprintf("Muted %s for %v.", called(who), term), nil
-}
-
-func (c *call) unmute() (string, error) {
-	who, err := c.findOffender(c.word("a player"))
+	duration, reason, err := splitDuration(found.rest)
 	if err != nil {
 		return "", err
 	}
-	c.Hub.Mute(who, 0)
-	return called(who) + " may chat.", nil
-}
-
-func (c *call) ban() (string, error) {
-	target, ban := c.word("a player or an address"), guard.Ban{By: c.by()}
-	if term := c.term(); term > 0 {
-		ban.Until = time.Now().Add(term)
+	ban := found.ban
+	ban.Mute, ban.Reason, ban.By = mute, reasonOf(reason), c.by()
+	if duration = cmp.Or(duration, defaultDuration); duration != forever {
+		ban.Until = time.Now().Add(duration).UTC()
 	}
-	ban.Reason = c.text()
-	var err error
-	if ban.Prefix, target, err = c.toBan(target); err != nil {
+	whom, scope := ban.Target(), ""
+	if found.player == nil {
+		err = c.checkRange(ban)
+	} else {
+		whom = called(*found.player)
+		scope, err = c.aim(&ban, *found.player)
+	}
+	if err != nil {
 		return "", err
 	}
-	if err := c.Bans.Set(ban); err != nil {
+	if ban, err = c.Bans.Set(ban); err != nil {
 		return "", err
 	}
-	expelled, err := c.expel(c.ctx, ban)
-	return fmt.Sprintf("Banned %s %s, which removed %s.", target, ban.Term(), counted(len(expelled), "player")), errors.Join(err, c.keep(ban, false))
+	c.moderated(ban)
+	affected, enforceErr := c.Enforce(c.ctx, []store.Ban{ban})
+	answer := fmt.Sprintf("Banned %s %s, which removed %s.", whom, guard.Term(ban.Until), counted(affected, "player"))
+	if mute {
+		answer = fmt.Sprintf("Muted %s %s, which silenced %s.", whom, guard.Term(ban.Until), counted(affected, "player"))
+	}
+	if answer += scope; !c.Store.Durable() {
+		answer += "\nThis server keeps no data, so that ends when the server stops."
+	}
+	return answer, errors.Join(c.save(ban), enforceErr)
 }
 
-// toBan returns the range that target stands for, and what to call it. A moderator neither names nor sees addresses.
-func (c *call) toBan(target string) (_ netip.Prefix, name string, _ error) {
-	if prefix, err := guard.ParseBanned(target); err == nil && c.seat == nil {
-		return prefix, prefix.String(), c.end()
+func (c *call) checkRange(ban store.Ban) error {
+	minBits := minBitsIPv6
+	if ban.Prefix.Addr().Is4() {
+		minBits = minBitsIPv4
 	}
-	who, err := c.findOffender(target)
-	prefix := guard.Network(who.Address)
-	switch {
-	case err != nil:
-		return prefix, "", err
-	case !who.Address.IsValid():
-		return prefix, "", fmt.Errorf("%s has no address", called(who))
-	case c.seat == nil:
-		return prefix, called(who) + " at " + prefix.String(), nil
-	case prefix.Contains(c.seat.Caller().Address):
-		return prefix, "", fmt.Errorf("%s has your own address: kick or mute them instead", called(who))
-	}
-	everyone, _ := c.Hub.People(c.ctx, "") // A room that does not answer must not stop a ban.
-	if slices.ContainsFunc(everyone, func(p room.Person) bool { return p.Moderator && prefix.Contains(p.Address) }) {
-		return prefix, "", fmt.Errorf("%s has the address of a moderator: kick or mute them instead", called(who))
-	}
-	return prefix, called(who), nil
-}
-
-func (c *Console) expel(ctx context.Context, ban guard.Ban) ([]room.Person, error) {
-	goodbye := ban.Goodbye()
-	return c.Hub.Expel(ctx, func(p room.Person) *control.Problem {
-		if !ban.Prefix.Contains(p.Address) {
-			return nil
-		}
-		return goodbye
-	})
-}
-
-func (c *Console) keep(ban guard.Ban, lifted bool) error {
-	if c.Bans.Keep == nil {
-		return nil
-	}
-	if err := c.Bans.Keep(ban, lifted); err != nil {
-		return fmt.Errorf("that holds now, but could not be saved for the next start: %w", err)
+	if ban.Prefix.IsValid() && ban.Prefix.Bits() < minBits && !c.has(optionConfirm) {
+		return fmt.Errorf("%s is wider than a /%d: add %s if you mean everyone in that range", ban.Prefix, minBits, optionConfirm)
 	}
 	return nil
 }
 
-// Adopt puts in force a ban or pardon that was made at another time, or on another server.
-func (c *Console) Adopt(ban guard.Ban, lifted bool) {
-	if lifted {
-		c.Bans.Lift(ban.Prefix)
-		return
+// aim makes a ban name a player, and says what it does about their address.
+// By default it takes in only the address's newcomers, since classmates may be playing, here or on another server.
+func (c *call) aim(ban *store.Ban, who room.Person) (scope string, _ error) {
+	ban.Name, ban.Account, ban.Guest = who.Name, who.Account, who.Guest
+	network, anonymous := guard.Network(who.Address), who.Account == "" && who.Guest == ""
+	ownAddress := who.Address.IsValid() && !who.Address.IsLoopback() && !c.Proxies.Has(who.Address)
+	place := "their address"
+	if c.session == nil {
+		place = network.String()
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	everyone, _ := c.Hub.People(c.ctx, "") // A room that does not answer must not stop a ban.
+	switch {
+	case c.has(optionAddress) && c.has(optionOnly):
+		return "", fmt.Errorf("choose %s or %s", optionAddress, optionOnly)
+	case anonymous && c.has(optionOnly):
+		return "", fmt.Errorf("%s has no guest token or account, and is known only by address", called(who))
+	case !ownAddress && (c.has(optionAddress) || anonymous && (!ban.Mute || !network.IsValid())):
+		return "", fmt.Errorf("%s comes from a proxy or from this machine, so a ban on that address would shut out everyone", called(who))
+	case c.has(optionAddress):
+		ban.Prefix, scope = network, "\nIt covers everyone at "+place+"."
+	case anonymous:
+		ban.Newcomers, scope = network, "\nThey have no guest token, so it covers every such client at "+place+", and new guests there."
+	case c.has(optionOnly):
+	case !ownAddress:
+		scope = "\nThey come from a proxy or from this machine, so that address is left alone, and they can come back as a new guest."
+	case ban.Mute:
+		ban.Newcomers, scope = network, fmt.Sprintf("\nNew guests at %s wait up to %.0f minutes before they may chat.", place, guard.NewcomerMute.Minutes())
+	default:
+		ban.Newcomers, scope = network, "\nNew guests from "+place+" are shut out too."
+		ban.Shared = slices.ContainsFunc(slices.Concat(everyone, c.Hub.Departed()), func(p room.Person) bool {
+			return network.Contains(p.Address) && !samePerson(p, who) && c.Bans.Banned(subjectOf(p)) == nil
+		})
+		if ban.Shared {
+			scope = fmt.Sprintf("\nOthers play from %s. They stay, and new guests from there are shut out for up to %.0f hours. %s bans them all.",
+				place, guard.NewcomerBan.Hours(), optionAddress)
+		}
+	}
+	return scope, c.checkBystanders(*ban, who, everyone)
+}
+
+// checkBystanders refuses a ban that would hit others unasked, and keeps a moderator within bounds.
+func (c *call) checkBystanders(ban store.Ban, who room.Person, everyone []room.Person) error {
+	for _, p := range everyone {
+		switch {
+		case p.Bot || !guard.Names(ban, subjectOf(p)):
+		case p.Moderator && c.session != nil:
+			return fmt.Errorf("that would cover a moderator who shares the address or the browser of %s: kick them instead", called(who))
+		case !ban.Mute && !c.has(optionAddress) && p.Guest == "" && p.Account == "" && !samePerson(p, who):
+			return fmt.Errorf("%s has no guest token, and cannot be told from others at that address: kick them, or add %s to ban everyone there", called(who), optionAddress)
+		}
+	}
+	if c.session != nil && !ban.Mute && slices.ContainsFunc(c.Bans.Naming(subjectOf(who), false), func(old store.Ban) bool { return old.Outlasts(ban) }) {
+		return fmt.Errorf("%s is banned for longer already", called(who))
+	}
+	return nil
+}
+
+func (c *call) save(bans ...store.Ban) error {
+	err := c.Store.SaveBans(bans...)
+	if err == nil {
+		return nil
+	}
+	c.Log.Error("a ban could not be saved", "error", err)
+	if c.session != nil { // The cause names a file.
+		err = errors.New("the server's log says why")
+	}
+	return fmt.Errorf("that is in force, but could not be saved yet: %w", err)
+}
+
+// Enforce applies bans and mutes that have just joined the list. It removes the banned, tells the muted,
+// and takes the lines of both out of the chat. It returns how many connected players that was.
+func (c *Console) Enforce(ctx context.Context, bans []store.Ban) (affected int, _ error) {
+	if len(bans) == 0 {
+		return 0, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
 	defer cancel()
-	err := c.Bans.Set(ban)
-	if err == nil && (ban.Until.IsZero() || time.Now().Before(ban.Until)) {
-		_, err = c.expel(ctx, ban)
+	added := map[string]bool{}
+	for _, ban := range bans {
+		added[ban.Key()] = true
 	}
-	if err != nil {
-		c.Log.Warn("a ban is not fully in force", "range", ban.Prefix, "error", err)
+	named := func(p room.Person, mute bool) bool {
+		return slices.ContainsFunc(c.Bans.Naming(subjectOf(p), mute), func(ban store.Ban) bool { return added[ban.Key()] })
 	}
-}
-
-func (c *call) pardon() (string, error) {
-	prefix, err := guard.ParseBanned(c.word("an address"))
-	if err := cmp.Or(c.end(), err); err != nil {
-		return "", err
-	}
-	if c.Bans.Lift(prefix) {
-		return "Pardoned " + prefix.String() + ".", c.keep(guard.Ban{Prefix: prefix, By: c.by()}, true)
-	}
-	if wider, found := c.Bans.Find(prefix.Addr()); found {
-		return "", fmt.Errorf("the ban is on %s, and not on %s", wider.Prefix, prefix)
-	}
-	return "", fmt.Errorf("%s is not banned: bans lists what is", prefix)
-}
-
-func (c *call) bans() (string, error) {
-	rows := [][]any{{"RANGE", "TERM", "BY", "REASON"}}
-	for _, ban := range c.Bans.All() {
-		rows = append(rows, []any{ban.Prefix, ban.Term(), ban.By, strconv.Quote(ban.Reason)})
-	}
-	return table(rows), c.end()
+	expelled, expelErr := c.Hub.Expel(ctx, func(p room.Person) *control.Problem { return c.Bans.Banned(subjectOf(p)) })
+	warned, warnErr := c.Hub.Warn(ctx, func(p room.Person) *control.Problem {
+		if !named(p, true) {
+			return nil
+		}
+		return c.Bans.Muted(subjectOf(p))
+	})
+	retractErr := c.Hub.Retract(ctx, func(p room.Person) bool { return named(p, false) || named(p, true) })
+	return len(expelled) + len(warned), cmp.Or(expelErr, warnErr, retractErr)
 }

@@ -5,15 +5,21 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/metrics"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
 
+	"github.com/morula-engine/morula/net/control"
+	"github.com/morula-engine/morula/net/internal/hub"
 	"github.com/morula-engine/morula/net/internal/room"
 )
 
 // statsSeconds is what stats averages over.
 const statsSeconds = 10
+
+// maxListedLeavers bounds the leavers that players shows. Commands can name the others too.
+const maxListedLeavers = 20
 
 func table(rows [][]any) string {
 	var text strings.Builder
@@ -35,10 +41,12 @@ func (c *call) players() (string, error) {
 	if err := c.end(); err != nil {
 		return "", err
 	}
-	people, err := c.people()
+	people, err := c.present()
+	leavers := c.departed()
+	people = append(people, leavers[:min(len(leavers), maxListedLeavers)]...)
 	// Names come last: no width is right for every script, and nothing after one can be faked by it.
 	rows := [][]any{{"ID", "ROOM", "STATE", "SCORE", "PING", "ADDRESS", "NAME"}}
-	if c.seat != nil {
+	if c.session != nil {
 		rows = nil
 	}
 	for _, p := range people {
@@ -46,7 +54,7 @@ func (c *call) players() (string, error) {
 		if p.Address.IsValid() {
 			address, ping = p.Address.String(), fmt.Sprintf("%d ms", p.RoundTripMs)
 		}
-		if c.seat == nil {
+		if c.session == nil {
 			rows = append(rows, []any{p.ID, p.Room, stateOf(p), fmt.Sprintf("%.0f", p.Score), ping, address, p.Name})
 		} else if !p.Bot {
 			rows = append(rows, []any{p.ID, "(" + stateOf(p) + ")", p.Name})
@@ -60,6 +68,8 @@ func stateOf(p room.Person) string {
 	switch {
 	case p.Bot:
 		state = "bot"
+	case p.Left:
+		state = "left"
 	case p.Away:
 		state = "away"
 	case p.Alive:
@@ -76,12 +86,14 @@ func stateOf(p room.Person) string {
 
 // Status describes the whole server.
 type Status struct {
-	UptimeSeconds int64         `json:"uptimeSeconds"`
-	Draining      bool          `json:"draining"`
-	Sockets       int           `json:"sockets"`
-	Goroutines    int           `json:"goroutines"`
-	HeapBytes     uint64        `json:"heapBytes"`
-	Rooms         []room.Status `json:"rooms"`
+	UptimeSeconds int64 `json:"uptimeSeconds"`
+	Draining      bool  `json:"draining"`
+	// Durable is false if bans and scores end when the server stops.
+	Durable    bool         `json:"durable"`
+	Sockets    int          `json:"sockets"`
+	Goroutines int          `json:"goroutines"`
+	HeapBytes  uint64       `json:"heapBytes"`
+	Rooms      []hub.Status `json:"rooms"`
 }
 
 // Status has up to so many seconds of each room's tick times.
@@ -89,7 +101,7 @@ func (c *Console) Status(seconds int) Status {
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(heap)
 	return Status{
-		UptimeSeconds: int64(time.Since(c.Started) / time.Second), Draining: c.Hub.Draining(), Sockets: c.Sockets(),
+		UptimeSeconds: int64(time.Since(c.Started) / time.Second), Draining: c.Hub.Draining(), Durable: c.Store.Durable(), Sockets: c.Sockets(),
 		Goroutines: runtime.NumGoroutine(), HeapBytes: heap[0].Value.Uint64(), Rooms: c.Hub.Status(seconds),
 	}
 }
@@ -121,7 +133,12 @@ func counted(count int, noun string) string {
 
 // People lists the people and bots of a room and its copies, or of all rooms if name is empty.
 func (c *Console) People(ctx context.Context, name string) ([]room.Person, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
 	defer cancel()
 	return c.Hub.People(ctx, name)
+}
+
+// Departed lists the recent leavers of a room and its copies, or of all rooms if name is empty, the latest first.
+func (c *Console) Departed(name string) []room.Person {
+	return slices.DeleteFunc(c.Hub.Departed(), func(p room.Person) bool { return name != "" && p.Room != name && control.OriginalRoom(p.Room) != name })
 }

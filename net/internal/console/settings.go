@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/net/internal/hub"
 	"github.com/morula-engine/morula/net/internal/room"
 )
 
@@ -82,7 +83,7 @@ func (c *call) change(name, value string) (string, error) {
 	return describe(tuned, err)
 }
 
-func describe(tuned room.Tuned, err error) (string, error) {
+func describe(tuned hub.Tuned, err error) (string, error) {
 	switch {
 	case err != nil && tuned.Changed == nil:
 		return "", fmt.Errorf("nothing was changed: %w", err)
@@ -106,30 +107,20 @@ func (c *call) reload() (string, error) {
 	if c.Reload == nil {
 		return "", errors.New("this server has no config to read again")
 	}
-	var unmatched []string
-	tuned, err := c.Hub.Tune(c.ctx, "", func(running []room.Config) error {
-		fresh, err := c.Reload()
-		for i, old := range running {
-			if j := slices.IndexFunc(fresh, func(config room.Config) bool { return sameRoom(old, config) }); j >= 0 {
-				running[i].Values = fresh[j].Values
-				fresh = slices.Delete(fresh, j, j+1)
-			} else {
-				unmatched = append(unmatched, old.Name)
-			}
-		}
-		for _, config := range fresh {
-			unmatched = append(unmatched, config.Name)
-		}
-		return err
-	})
-	text, err := describe(tuned, err)
-	if slices.Sort(unmatched); unmatched != nil && err == nil {
-		text += "\nThese rooms are new, gone, or of another game or mode, and wait for the server's next start: " + strings.Join(slices.Compact(unmatched), ", ")
+	reloaded, err := c.Reload(c.ctx)
+	if !reloaded.Applied {
+		return "", fmt.Errorf("nothing was changed: %w", err)
 	}
-	return text, err
-}
-
-func sameRoom(running, fresh room.Config) bool {
-	mode, err := fresh.Game.Mode(fresh.Mode)
-	return err == nil && running.Name == fresh.Name && running.Game.Name == fresh.Game.Name && running.Mode == mode.Name
+	lines := []string{"Read the rooms, skins, moderators and filter again."}
+	if reloaded.Closed != nil {
+		lines = append(lines, "Closed "+strings.Join(reloaded.Closed, ", ")+".")
+	}
+	if reloaded.Opened != nil {
+		lines = append(lines, "Opened "+strings.Join(reloaded.Opened, ", ")+".")
+	}
+	if reloaded.Changed != nil {
+		changed, _ := describe(reloaded.Tuned, nil)
+		lines = append(lines, changed)
+	}
+	return strings.Join(lines, " "), err
 }

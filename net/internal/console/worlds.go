@@ -3,8 +3,6 @@ package console
 import (
 	"fmt"
 	"strings"
-
-	"github.com/morula-engine/morula/core"
 )
 
 func (c *call) restart() (string, error) {
@@ -38,19 +36,4 @@ func (c *call) pause() (string, error) {
 func (c *call) say() (string, error) {
 	rooms, err := c.Hub.Say(c.ctx, c.room, c.text())
 	return "Said in " + counted(rooms, "room") + ".", err
-}
-
-// inGame returns a command that is the game's to obey. It takes an amount if that has a name, and is a favour if it gives any.
-func inGame(amount string) func(*call) (string, error) {
-	return func(c *call) (string, error) {
-		target, order := c.word("a player"), core.Command{Name: c.verb}
-		if amount != "" {
-			order.Value = c.number(amount)
-		}
-		who, err := c.find(target)
-		if err != nil {
-			return "", err
-		}
-		return fmt.Sprintf("Done: %s for %s.", c.verb, called(who)), c.Hub.Command(c.ctx, who, order, order.Value > 0)
-	}
 }

@@ -5,53 +5,60 @@ import (
 	"net/netip"
 	"sync"
 
-	"github.com/morula-engine/morula/net/internal/control"
+	"github.com/morula-engine/morula/net/control"
 )
 
 const (
 	// socketsPerPlayer leaves room for the six that a browser loads a page with, and for a resume.
 	socketsPerPlayer = 8
 	// An address may make so many HTTP requests a minute for each player, and never too few to load every skin.
-	requestsPerPlayer, leastRequests = 100, 2000
-	// spareFiles are left for logs, databases and the admin address.
+	requestsPerPlayer, leastRequests = 100, 6000
+	// spareFiles are left for the database, listeners, skins and the admin address.
 	spareFiles = 128
 	// maxWaiting bounds the sockets that have no seat, which anyone can open by the thousand for nothing.
 	// A newcomer has until so many more have come.
 	maxWaiting = 8192
 )
 
-// Limits are a gate's. None may be 0.
+// Limits configures a Gate. Only MaxPlayers may be 0.
 type Limits struct {
 	// Sockets bounds all TCP connections. It is lowered to what the process may open.
 	Sockets int
+	// MaxPlayers bounds the people on the whole server, unless it is 0.
+	MaxPlayers int
 	// Players and JoinsPerMinute bound each Network, unless they are negative.
 	Players, JoinsPerMinute int
-	// Loopback holds this machine's own addresses to those too.
+	// Loopback applies the limits on each Network to this machine's own addresses too.
 	Loopback bool
 	Proxies  Proxies
 }
 
-// Gate holds a server's limits on connections, over all its ports.
+// Gate enforces a server's limits on connections, over all its ports.
 type Gate struct {
 	limits Limits
-	// refused hears why a socket was closed before it had a session to count it.
+	// descriptors is how many sockets and reserved files may be open together.
+	descriptors int
+	// refused is called with the reason when the gate closes a socket that has no session yet.
 	refused          func(reason string)
 	sockets, players Count[netip.Prefix]
 	joins, requests  *Rate[netip.Prefix]
 
-	mu   sync.Mutex
-	open int
+	mu sync.Mutex
+	// open counts sockets, seated the players, and files those that are reserved.
+	open, seated, files int
 	// waiting holds each *Socket that has no seat, oldest first.
 	waiting list.List
 }
 
-// NewGate returns a gate that tells refused of each socket that it closes.
+// NewGate returns a gate. It calls refused, with the reason, for each socket that it closes.
 func NewGate(limits Limits, refused func(reason string)) *Gate {
 	files := openFileLimit()
-	limits.Players = min(limits.Players, limits.Sockets) // More means nothing, and its multiples could overflow.
-	limits.Sockets = min(limits.Sockets, max(files-spareFiles, files/2))
+	descriptors := max(files-spareFiles, files/2)
+	limits.Sockets = min(limits.Sockets, descriptors)
+	// More players than sockets mean nothing, and their multiples could overflow.
+	limits.Players, limits.MaxPlayers = min(limits.Players, limits.Sockets), min(limits.MaxPlayers, limits.Sockets)
 	return &Gate{
-		limits: limits, refused: refused, joins: NewRate[netip.Prefix](max(limits.JoinsPerMinute, 1)),
+		limits: limits, descriptors: descriptors, refused: refused, joins: NewRate[netip.Prefix](max(limits.JoinsPerMinute, 1)),
 		requests: NewRate[netip.Prefix](max(limits.Players*requestsPerPlayer, leastRequests)),
 	}
 }
@@ -68,17 +75,17 @@ func (g *Gate) exempt(address netip.Addr) bool {
 	return !address.IsValid() || address.IsLoopback() && !g.limits.Loopback
 }
 
-// Limits reports whether an address may have only so many players, and so only its share of anything else.
+// Limits reports whether the limits on each address apply to this one.
 func (g *Gate) Limits(address netip.Addr) bool { return g.limits.Players >= 0 && !g.exempt(address) }
 
-func (g *Gate) take(count *Count[netip.Prefix], address netip.Addr, most int) (release func(), ok bool) {
-	if most < 0 || g.exempt(address) {
+func (g *Gate) take(count *Count[netip.Prefix], address netip.Addr, limit int) (release func(), ok bool) {
+	if limit < 0 || g.exempt(address) {
 		return func() {}, true
 	}
-	return count.Take(Network(address), most)
+	return count.Take(Network(address), limit)
 }
 
-// TakeSocket counts a connection against its address. The listener does so itself, but for those that proxies forward.
+// TakeSocket counts a connection against its address. Call it for connections that a proxy forwards: the listener counts the others.
 func (g *Gate) TakeSocket(address netip.Addr) (release func(), ok bool) {
 	if release, ok = g.take(&g.sockets, address, g.limits.Players*socketsPerPlayer); !ok {
 		g.refused("address_sockets")
@@ -86,7 +93,7 @@ func (g *Gate) TakeSocket(address netip.Addr) (release func(), ok bool) {
 	return release, ok
 }
 
-// AllowRequest spends one of an address's HTTP requests.
+// AllowRequest counts an HTTP request, and reports whether the address is within its rate limit.
 func (g *Gate) AllowRequest(address netip.Addr) bool {
 	allowed := !g.Limits(address) || g.requests.Allow(Network(address))
 	if !allowed {
@@ -95,24 +102,10 @@ func (g *Gate) AllowRequest(address netip.Addr) bool {
 	return allowed
 }
 
-// AllowJoin spends one of an address's joins.
+// AllowJoin counts a join, and returns an error if the address is over its rate limit.
 func (g *Gate) AllowJoin(address netip.Addr) *control.Problem {
 	if g.limits.JoinsPerMinute < 0 || g.exempt(address) || g.joins.Allow(Network(address)) {
 		return nil
 	}
 	return control.Problemf(control.Reason_REASON_JOINS_TOO_FAST, "your address joins too often: wait a moment")
-}
-
-// TakePlayer counts a player against their address. Those who resume a seat
-// may double the limit, since the dead connection of each may still be counted.
-func (g *Gate) TakePlayer(address netip.Addr, resumes bool) (release func(), _ *control.Problem) {
-	most := g.limits.Players
-	if resumes {
-		most *= 2
-	}
-	release, ok := g.take(&g.players, address, most)
-	if !ok {
-		return nil, control.Problemf(control.Reason_REASON_CROWDED, "%d players already have your address", g.limits.Players)
-	}
-	return release, nil
 }

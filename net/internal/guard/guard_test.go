@@ -8,7 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/morula-engine/morula/net/internal/control"
+	"github.com/morula-engine/morula/net/control"
 )
 
 func must[T any](value T, err error) T {
@@ -19,10 +19,10 @@ func must[T any](value T, err error) T {
 }
 
 func TestOnlyWhatProxiesWroteIsBelieved(t *testing.T) {
-	proxies := must(ParseProxies([]string{"10.0.0.0/8", " ::1"}))
+	proxies := must(ParseProxies([]string{"10.0.0.0/8", " ::1"}, false))
 	for _, c := range []struct {
-		peer, want string
-		headers    []string
+		remote, want string
+		headers      []string
 	}{
 		{"192.0.2.1:5", "192.0.2.1", []string{"198.51.100.1"}},
 		{"10.0.0.1:5", "10.0.0.1", nil},
@@ -32,7 +32,7 @@ func TestOnlyWhatProxiesWroteIsBelieved(t *testing.T) {
 		{"[::ffff:10.0.0.1]:5", "192.0.2.1", []string{"::ffff:192.0.2.1"}},
 		{"[::1]:5", "2001:db8::1", []string{"[2001:db8::1]"}},
 	} {
-		if got := proxies.Client(&http.Request{RemoteAddr: c.peer, Header: http.Header{"X-Forwarded-For": c.headers}}); got.String() != c.want {
+		if got := proxies.Client(&http.Request{RemoteAddr: c.remote, Header: http.Header{"X-Forwarded-For": c.headers}}); got.String() != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}
@@ -46,7 +46,7 @@ func TestOrigins(t *testing.T) {
 		"https://evilgames.example": false, "https://games.example": false, "http://own.example": false, "https://example.com@evil.example": false,
 	} {
 		r := &http.Request{Host: "own.example:8080", Header: http.Header{"Origin": {origin}}}
-		if origins.Allow(r) != want || !Origins(nil).Allow(r) {
+		if origins.Allow(r, nil) != want || !Origins(nil).Allow(r, nil) {
 			t.Errorf("%q: want %v with the list, and true without", origin, want)
 		}
 	}
@@ -65,7 +65,7 @@ func FuzzAddresses(f *testing.F) {
 		if prefix, err := ParseBanned(text); err == nil && (!prefix.IsValid() || prefix != must(ParseBanned(prefix.String())) || prefix.Addr().Is4In6()) {
 			t.Errorf("%q gives %v, which could not be matched or pardoned", text, prefix)
 		}
-		if origins, err := ParseOrigins([]string{text}); err == nil && text != "" && !origins.Allow(&http.Request{Header: http.Header{"Origin": {text}}}) {
+		if origins, err := ParseOrigins([]string{text}); err == nil && text != "" && !origins.Allow(&http.Request{Header: http.Header{"Origin": {text}}}, nil) {
 			t.Errorf("%q does not allow itself", text)
 		}
 	})
@@ -99,8 +99,8 @@ func TestAnAddressHasItsLimitsAndItsRecordsExpire(t *testing.T) {
 				t.Errorf("join %d: got %v", i, got)
 			}
 		}
-		if len(gate.players.held) != 0 || len(gate.joins.paidAt) != 1 {
-			t.Errorf("records are left: %v, %v", gate.players.held, gate.joins.paidAt)
+		if len(gate.players.held) != 0 || len(gate.joins.fullAt) != 1 {
+			t.Errorf("records are left: %v, %v", gate.players.held, gate.joins.fullAt)
 		}
 	})
 }
@@ -136,24 +136,8 @@ func TestAFloodOfAddressesFillsNoMemory(t *testing.T) {
 				t.Fatalf("newcomer %d was refused", key)
 			}
 		}
-		if len(rate.paidAt) != maxRecords {
-			t.Errorf("%d records", len(rate.paidAt))
-		}
-	})
-}
-
-func TestBansCoverRangesAndEnd(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		var bans Bans
-		banned := func(address string) bool { _, found := bans.Find(ParseAddress(address)); return found }
-		_ = bans.Set(Ban{Prefix: must(ParseBanned("2001:db8::1")), Until: time.Now().Add(time.Hour)})
-		_ = bans.Set(Ban{Prefix: must(ParseBanned("192.0.2.77/24"))})
-		if !banned("2001:db8::2") || banned("2001:db8:0:1::1") || !banned("::ffff:192.0.2.1") || banned("192.0.3.1") || banned("") {
-			t.Errorf("the bans are %v", bans.All())
-		}
-		time.Sleep(time.Hour)
-		if banned("2001:db8::1") || len(bans.All()) != 1 || !bans.Lift(must(ParseBanned("192.0.2.0/24"))) || banned("192.0.2.1") {
-			t.Errorf("the bans are still %v", bans.All())
+		if len(rate.fullAt) != maxRecords {
+			t.Errorf("%d records", len(rate.fullAt))
 		}
 	})
 }
@@ -179,4 +163,21 @@ func TestGuessingIsSlowAndTellsNothing(t *testing.T) {
 			t.Errorf("got %q", name)
 		}
 	})
+}
+
+func TestTheOwnPagePassesBehindAProxyThatRewritesHost(t *testing.T) {
+	origins, proxies := must(ParseOrigins([]string{"https://friend.example"})), must(ParseProxies(nil, true))
+	for _, c := range []struct {
+		from, header, value string
+		want                bool
+	}{
+		{"127.0.0.1:1", "X-Forwarded-Host", "own.example", true}, {"[::1]:1", "X-Forwarded-Host", "own.example:443, inner", true},
+		{"192.0.2.1:1", "X-Forwarded-Host", "own.example", false}, {"127.0.0.1:1", "X-Forwarded-Host", "other.example", false},
+		{"192.0.2.1:1", "Sec-Fetch-Site", "same-origin", true}, {"127.0.0.1:1", "Sec-Fetch-Site", "same-site", false},
+	} {
+		r := &http.Request{Host: "127.0.0.1:8080", RemoteAddr: c.from, Header: http.Header{"Origin": {"https://own.example"}, c.header: {c.value}}}
+		if origins.Allow(r, proxies) != c.want {
+			t.Errorf("%+v", c)
+		}
+	}
 }

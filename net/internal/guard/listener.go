@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 )
 
-// Listen holds a listener's TCP connections to the gate's limits from the moment that they are accepted.
+// Listen wraps a listener, so that its TCP connections count against the gate's limits as soon as they are accepted.
 func (g *Gate) Listen(inner net.Listener) net.Listener { return listener{inner, g} }
 
 type listener struct {
@@ -45,7 +45,7 @@ type Socket struct {
 // admit closes the oldest socket without a seat if there is no room, so that idle ones cannot keep players out.
 func (g *Gate) admit(conn *net.TCPConn) *Socket {
 	s := &Socket{TCPConn: conn, gate: g, release: func() {}}
-	if address := ParseAddress(conn.RemoteAddr().String()); !g.limits.Proxies.has(address) {
+	if address := ParseAddress(conn.RemoteAddr().String()); !g.limits.Proxies.Has(address) {
 		var ok bool
 		if s.release, ok = g.TakeSocket(address); !ok {
 			return nil
@@ -54,22 +54,33 @@ func (g *Gate) admit(conn *net.TCPConn) *Socket {
 	g.mu.Lock()
 	g.open++
 	s.place = g.waiting.PushBack(s)
-	var oldest *Socket
-	if g.open > g.limits.Sockets || g.waiting.Len() > maxWaiting {
-		oldest = g.waiting.Front().Value.(*Socket)
-		oldest.forget()
-	}
+	oldest := g.overflow()
 	g.mu.Unlock()
 
 	if oldest == s {
 		g.refused("server_full")
 		return nil
 	}
-	if oldest != nil {
-		g.refused("made_way")
-		go func() { _ = oldest.Close() }() // Closing waits for its reader, which may be waiting for a room.
-	}
+	g.evict(oldest)
 	return s
+}
+
+// overflow stops counting the oldest socket without a seat, and returns it, if a limit is exceeded. The caller holds mu.
+func (g *Gate) overflow() *Socket {
+	over := g.open > g.limits.Sockets || g.open+g.files > g.descriptors || g.waiting.Len() > maxWaiting
+	if !over || g.waiting.Len() == 0 {
+		return nil
+	}
+	oldest := g.waiting.Front().Value.(*Socket)
+	oldest.forget()
+	return oldest
+}
+
+func (g *Gate) evict(s *Socket) {
+	if s != nil {
+		g.refused("made_way")
+		go func() { _ = s.Close() }() // Closing waits for its reader, which may be waiting for a room.
+	}
 }
 
 type socketKey struct{}
@@ -88,20 +99,20 @@ func WithSocket(ctx context.Context, conn net.Conn) context.Context {
 	}
 }
 
-// SocketOf returns a request's socket, or nil if it did not come by TCP through a gate. Asked and Keep take nil.
+// SocketOf returns a request's socket, or nil if it did not come by TCP through a gate. Asked, Keep and Release take nil.
 func SocketOf(request context.Context) *Socket {
 	s, _ := request.Value(socketKey{}).(*Socket)
 	return s
 }
 
-// Asked notes that a whole request came. A socket that ends without one is counted.
+// Asked records that a complete HTTP request arrived. A socket that closes without one is reported as refused.
 func (s *Socket) Asked() {
 	if s != nil {
 		s.asked.Store(true)
 	}
 }
 
-// Keep notes that the socket has a seat, and so never makes way for a newcomer.
+// Keep records that the socket belongs to a seated player, so that it is never closed to make space for a new one.
 func (s *Socket) Keep() {
 	if s == nil {
 		return
@@ -111,6 +122,18 @@ func (s *Socket) Keep() {
 	s.stopWaiting()
 }
 
+// Release undoes Keep, for a socket that stays open without its seat.
+func (s *Socket) Release() {
+	if s == nil {
+		return
+	}
+	s.gate.mu.Lock()
+	defer s.gate.mu.Unlock()
+	if s.place == nil && !s.closed {
+		s.place = s.gate.waiting.PushBack(s)
+	}
+}
+
 func (s *Socket) stopWaiting() {
 	if s.place != nil {
 		s.gate.waiting.Remove(s.place)
@@ -118,7 +141,7 @@ func (s *Socket) stopWaiting() {
 	}
 }
 
-// forget takes the socket off the books. The caller holds the gate's lock.
+// forget stops counting the socket. The caller holds the gate's lock.
 func (s *Socket) forget() {
 	if !s.closed {
 		s.closed = true
@@ -128,7 +151,7 @@ func (s *Socket) forget() {
 	}
 }
 
-// Close frees the socket's place in the limits too.
+// Close closes the socket, and stops counting it against the limits.
 func (s *Socket) Close() error {
 	s.gate.mu.Lock()
 	silent := !s.closed && !s.asked.Load()

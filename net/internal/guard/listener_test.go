@@ -82,7 +82,7 @@ func TestSocketsThatSayNothingCountAgainstTheirAddress(t *testing.T) {
 	p.dial()
 	<-p.accepted // The closed one's place is free.
 
-	limits.Proxies = must(ParseProxies([]string{"127.0.0.1"}))
+	limits.Proxies = must(ParseProxies([]string{"127.0.0.1"}, false))
 	proxied := openPort(t, limits)
 	for range 2 * socketsPerPlayer {
 		proxied.dial()

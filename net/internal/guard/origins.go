@@ -38,15 +38,21 @@ func ParseOrigins(texts []string) (Origins, error) {
 	return origins, nil
 }
 
-// Allow also passes the server's own page, and programs, which name no origin and could name any.
-func (o Origins) Allow(r *http.Request) bool {
+// Allow reports whether a request may open a WebSocket. The server's own page always may. So may a
+// request with no Origin header: it is not from a browser, and could have sent any origin.
+func (o Origins) Allow(r *http.Request, proxies Proxies) bool {
 	header := r.Header.Get("Origin")
-	if len(o) == 0 || header == "" {
+	if len(o) == 0 || header == "" || r.Header.Get("Sec-Fetch-Site") == "same-origin" { // No page can set that header.
 		return true
 	}
 	from, ok := parseOrigin(header)
-	own, _ := parseOrigin(from.scheme + "://" + r.Host)
-	return ok && (from == own || slices.ContainsFunc(o, from.matches))
+	isAt := func(host string) bool {
+		own, _ := parseOrigin(from.scheme + "://" + strings.TrimSpace(host))
+		return from == own
+	}
+	// Of a chain of proxies, the first has the name that the browser dialled.
+	dialled, _, _ := strings.Cut(r.Header.Get("X-Forwarded-Host"), ",")
+	return ok && (isAt(r.Host) || proxies.Has(ParseAddress(r.RemoteAddr)) && isAt(dialled) || slices.ContainsFunc(o, from.matches))
 }
 
 func (o origin) matches(allowed origin) bool {

@@ -17,11 +17,11 @@ type Count[Key comparable] struct {
 	held map[Key]int
 }
 
-// Take gives key one more, unless it has most already. The release may be called more than once.
-func (c *Count[Key]) Take(key Key, most int) (release func(), ok bool) {
+// Take adds one to key's count, unless that has reached limit. Calling release undoes it, and is safe to repeat.
+func (c *Count[Key]) Take(key Key, limit int) (release func(), ok bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.held[key] >= most {
+	if c.held[key] >= limit {
 		return nil, false
 	}
 	if c.held == nil {
@@ -37,48 +37,51 @@ func (c *Count[Key]) Take(key Key, most int) (release func(), ok bool) {
 	}), true
 }
 
-// Rate limits how often each key does something. A key's record expires once it has earned all back.
+// Rate is a token bucket for each key. A key's record is dropped once its bucket is full again.
 type Rate[Key comparable] struct {
 	every time.Duration
 
 	mu sync.Mutex
-	// paidAt is when each key will be out of debt.
-	paidAt  map[Key]time.Time
+	// fullAt is when each key's bucket will be full again.
+	fullAt  map[Key]time.Time
 	sweptAt time.Time
 }
 
-// NewRate allows perMinute, all of which may come at once.
+// NewRate allows each key perMinute events a minute, all of which may come at once.
 func NewRate[Key comparable](perMinute int) *Rate[Key] {
-	return &Rate[Key]{every: time.Minute / time.Duration(perMinute), paidAt: map[Key]time.Time{}}
+	return &Rate[Key]{every: time.Minute / time.Duration(perMinute), fullAt: map[Key]time.Time{}}
 }
 
-// Allow spends one of key's turns, if it has one.
+// Allow takes a token from key's bucket, and reports whether there was one.
 func (r *Rate[Key]) Allow(key Key) bool { return r.spend(key, true) }
 
-// spend reports whether key has a turn, and takes it only if it is owed.
-func (r *Rate[Key]) spend(key Key, owed bool) bool {
+// Exhausted reports whether key's bucket has no token, and takes none.
+func (r *Rate[Key]) Exhausted(key Key) bool { return !r.spend(key, false) }
+
+// spend reports whether key has a token, and takes it if consume is set.
+func (r *Rate[Key]) spend(key Key, consume bool) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	now := time.Now()
 	r.sweep(now)
-	paidAt, known := r.paidAt[key]
-	if paidAt.Before(now) {
-		paidAt = now
+	fullAt, known := r.fullAt[key]
+	if fullAt.Before(now) {
+		fullAt = now
 	}
-	if paidAt = paidAt.Add(r.every); paidAt.Sub(now) > time.Minute {
+	if fullAt = fullAt.Add(r.every); fullAt.Sub(now) > time.Minute {
 		return false
 	}
-	if !owed {
+	if !consume {
 		return true
 	}
-	if !known && len(r.paidAt) >= maxRecords {
-		// Forgetting any one favours a flood that has addresses to spare anyway. Refusing would shut out every newcomer.
-		for other := range r.paidAt {
-			delete(r.paidAt, other)
+	if !known && len(r.fullAt) >= maxRecords {
+		// Dropping a record only helps an attacker who has spare addresses anyway. Refusing would lock out every new client.
+		for other := range r.fullAt {
+			delete(r.fullAt, other)
 			break
 		}
 	}
-	r.paidAt[key] = paidAt
+	r.fullAt[key] = fullAt
 	return true
 }
 
@@ -87,9 +90,9 @@ func (r *Rate[Key]) sweep(now time.Time) {
 		return
 	}
 	r.sweptAt = now
-	for key, paidAt := range r.paidAt {
-		if !paidAt.After(now) {
-			delete(r.paidAt, key)
+	for key, fullAt := range r.fullAt {
+		if !fullAt.After(now) {
+			delete(r.fullAt, key)
 		}
 	}
 }

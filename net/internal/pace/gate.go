@@ -2,23 +2,23 @@ package pace
 
 import "github.com/morula-engine/morula/core"
 
-// BankMs is the most unused time that a player can save up. It is both the
-// jitter that an honest client gets away with and all that a cheater can gain.
-const BankMs = 300
+// MaxBudgetMs is the most unused movement time that a player can accumulate. It is how much
+// jitter an honest client can have without a refusal, and the most that a cheater can gain.
+const MaxBudgetMs = 300
 
-// bank earns a millisecond of movement for each that passes on the server.
-type bank struct {
+// moveBudget is a token bucket of movement time, which refills at the rate of the server's clock.
+type moveBudget struct {
 	stepMs, limitMs  float64
 	creditMs, asOfMs float64
 }
 
-func newBank(spec core.Spec, nowMs float64) bank {
-	// The batch that is due now is not savings, so it comes on top.
-	limitMs := BankMs + max(spec.InputMs, spec.BatchMs)
-	return bank{stepMs: spec.InputMs, limitMs: limitMs, creditMs: BankMs, asOfMs: nowMs}
+func newMoveBudget(spec core.Spec, nowMs float64) moveBudget {
+	// The limit allows for the batch that is due now, on top of the accumulated time.
+	limitMs := MaxBudgetMs + max(spec.InputMs, spec.BatchMs)
+	return moveBudget{stepMs: spec.InputMs, limitMs: limitMs, creditMs: MaxBudgetMs, asOfMs: nowMs}
 }
 
-func (b *bank) spend(nowMs float64, steps int) bool {
+func (b *moveBudget) spend(nowMs float64, steps int) bool {
 	if nowMs > b.asOfMs {
 		b.creditMs, b.asOfMs = min(b.creditMs+nowMs-b.asOfMs, b.limitMs), nowMs
 	}
@@ -33,12 +33,12 @@ func (b *bank) spend(nowMs float64, steps int) bool {
 const (
 	// driftShare is how much faster than the server's a clock may run unnoticed.
 	driftShare = 0.01
-	// forgiveMs is how long stamps stay in the future before the client's clock
-	// is taken to have jumped, as it may when a laptop wakes.
-	forgiveMs = 1000
+	// resyncMs is how long a client's timestamps must stay in the future before its clock
+	// is assumed to have jumped, as it may when a laptop wakes.
+	resyncMs = 1000
 )
 
-// clientClock follows a client's clock, whose zero is unknown, from its stamps.
+// clientClock estimates the offset of a client's clock from the timestamps of its batches.
 type clientClock struct {
 	set bool
 	// offsetMs is the client's clock less the server's, on the quickest trips.
@@ -48,15 +48,15 @@ type clientClock struct {
 	firstAheadAtMs float64
 }
 
-// ahead takes in a stamp and reports whether it is in the future.
+// ahead updates the estimate with a timestamp, and reports whether that is in the future.
 func (c *clientClock) ahead(nowMs float64, stampMs uint16) bool {
 	leadMs := float64(int16(stampMs - uint16(int64(nowMs+c.offsetMs))))
 	sinceMs := max(nowMs-c.lastMs, 0)
 	c.lastMs = nowMs
 	switch {
-	case !c.set, leadMs > BankMs && c.wasAhead && nowMs-c.firstAheadAtMs >= forgiveMs:
+	case !c.set, leadMs > MaxBudgetMs && c.wasAhead && nowMs-c.firstAheadAtMs >= resyncMs:
 		c.offsetMs += leadMs
-	case leadMs > BankMs:
+	case leadMs > MaxBudgetMs:
 		if !c.wasAhead {
 			c.wasAhead, c.firstAheadAtMs = true, nowMs
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/core/gems"
-	"github.com/morula-engine/morula/net/internal/lag"
+	"github.com/morula-engine/morula/net/internal/transport/lag"
 )
 
 // race is a gems player who runs to and fro for a while, and sends perStep inputs where one is due.
@@ -63,26 +63,26 @@ func eachNetwork(t *testing.T, jitter time.Duration, test func(*testing.T, lag.P
 	}
 }
 
-func TestTwiceTheInputsGainAtMostTheBank(t *testing.T) {
+func TestTwiceTheInputsGainAtMostTheBudget(t *testing.T) {
 	eachNetwork(t, 20*time.Millisecond, func(t *testing.T, network lag.Profile) {
 		for _, duration := range []time.Duration{3 * time.Second, 90 * time.Second} {
 			honestMs, _, _ := race{network, 1, duration}.run(t)
 			cheatMs, elapsedMs, refused := race{network, 2, duration}.run(t)
 			// The honest player's last step may be up to the jitter earlier in arriving.
 			const roundingMs, jitterMs = 2, 20
-			if cheatMs > elapsedMs+BankMs+roundingMs || cheatMs > honestMs+BankMs+jitterMs+roundingMs || refused == 0 {
+			if cheatMs > elapsedMs+MaxBudgetMs+roundingMs || cheatMs > honestMs+MaxBudgetMs+jitterMs+roundingMs || refused == 0 {
 				t.Errorf("in %.0f ms a cheat travelled %.0f ms with %d refusals, and an honest player %.0f", elapsedMs, cheatMs, refused, honestMs)
 			}
 		}
 	})
 }
 
-func TestAnHonestPlayerWithLessJitterThanTheBankIsNeverRefused(t *testing.T) {
-	eachNetwork(t, (BankMs-1)*time.Millisecond, func(t *testing.T, network lag.Profile) {
+func TestAnHonestPlayerWithLessJitterThanTheBudgetIsNeverRefused(t *testing.T) {
+	eachNetwork(t, (MaxBudgetMs-1)*time.Millisecond, func(t *testing.T, network lag.Profile) {
 		if _, _, refused := (race{network, 1, 90 * time.Second}).run(t); refused > 0 {
 			t.Errorf("with jitter, %d batches were refused", refused)
 		}
-		network.Jitter, network.Stall, network.StallEvery = 0, (BankMs-1)*time.Millisecond, 2*time.Second
+		network.Jitter, network.Stall, network.StallEvery = 0, (MaxBudgetMs-1)*time.Millisecond, 2*time.Second
 		if _, _, refused := (race{network, 1, 90 * time.Second}).run(t); refused > 0 {
 			t.Errorf("with stalls, %d batches were refused", refused)
 		}
@@ -102,7 +102,7 @@ func TestALongerStallCostsOnlyItsExcess(t *testing.T) {
 		}
 		q.Take()
 	}
-	if want := (stallToMs - stallFromMs - BankMs) / 15; refused != want {
+	if want := (stallToMs - stallFromMs - MaxBudgetMs) / 15; refused != want {
 		t.Errorf("%d inputs were refused, want %d", refused, want)
 	}
 }

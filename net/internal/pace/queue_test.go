@@ -59,7 +59,7 @@ func TestARefusedBatchIsAcknowledgedAndKeepsItsPress(t *testing.T) {
 	expect(t, q, 23, []core.Input{{Action: 17}, {X: 23, Action: 16, Arg: 2}})
 }
 
-func TestIdlingAndReconnectingBankNothingMore(t *testing.T) {
+func TestIdlingAndReconnectingSaveNothingMore(t *testing.T) {
 	const hourMs = 3_600_000
 	q := New(stepped(), 0)
 	verdict(t, q.Offer(hourMs, 1, 0, run(1, 22)), TooMany)
@@ -76,8 +76,8 @@ func TestAStampFromTheFutureIsRefusedUntilTheClockProvesToHaveJumped(t *testing.
 	verdict(t, q.Offer(15, 2, 5515, run(2, 1)), FromTheFuture)
 	verdict(t, q.Offer(30, 3, 530, run(3, 1)), Granted)
 	verdict(t, q.Offer(2000, 4, 7500, run(4, 1)), FromTheFuture)
-	verdict(t, q.Offer(2000+forgiveMs, 5, 7500+forgiveMs, run(5, 1)), Granted)
-	verdict(t, q.Offer(2015+forgiveMs, 6, 7515+forgiveMs, run(6, 1)), Granted)
+	verdict(t, q.Offer(2000+resyncMs, 5, 7500+resyncMs, run(5, 1)), Granted)
+	verdict(t, q.Offer(2015+resyncMs, 6, 7515+resyncMs, run(6, 1)), Granted)
 }
 
 func TestADriftingClockLosesOnlyWhatItWouldGain(t *testing.T) {
@@ -92,8 +92,8 @@ func TestADriftingClockLosesOnlyWhatItWouldGain(t *testing.T) {
 			}
 			q.Take()
 		}
-		if most := max(0, int(inputs*(rate-1))); refused > most {
-			t.Errorf("at rate %v, %d inputs were refused, want at most %d", rate, refused, most)
+		if limit := max(0, int(inputs*(rate-1))); refused > limit {
+			t.Errorf("at rate %v, %d inputs were refused, want at most %d", rate, refused, limit)
 		}
 	}
 }

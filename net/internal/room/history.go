@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
+	"github.com/morula-engine/morula/net/internal/metric"
 )
 
 // Second sums up the ticks of one second.
@@ -17,16 +17,16 @@ type Second struct {
 
 // history keeps the last minutes' tick times on their way to a histogram, for those who run no Prometheus.
 type history struct {
-	histogram prometheus.Observer
+	histogram metric.Observer
 	start     time.Time
 
 	mu sync.Mutex
 	// seconds is a ring with one place more, for the second that is under way: the newest.
-	seconds [historySeconds + 1]Second
+	seconds [HistorySeconds + 1]Second
 	newest  int64
 }
 
-func newHistory(histogram prometheus.Observer) *history {
+func newHistory(histogram metric.Observer) *history {
 	return &history{histogram: histogram, start: time.Now()}
 }
 
@@ -55,7 +55,7 @@ func (h *history) last(count int) []Second {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.current()
-	seconds := make([]Second, min(count, historySeconds))
+	seconds := make([]Second, min(count, HistorySeconds))
 	for i := range seconds {
 		seconds[i] = h.seconds[(h.newest+size-int64(len(seconds)-i))%size]
 	}
@@ -64,7 +64,7 @@ func (h *history) last(count int) []Second {
 
 // lateCounter counts late ticks in a history too.
 type lateCounter struct {
-	prometheus.Counter
+	metric.Counter
 	history *history
 }
 

@@ -2,99 +2,69 @@ package room
 
 import "time"
 
-// Every limit that is not a setting. docs/operating.md lists them too.
-
-// One connection, whatever its transport.
+// docs/operating.md lists these limits too.
 const (
-	// HelloTimeout is the time allowed for a request's head, and then for the hello.
-	HelloTimeout = 10 * time.Second
-	// WorkTimeout is the time allowed for a proof of work.
-	WorkTimeout = 30 * time.Second
-	// IdleTimeout ends a connection on which nothing arrives, not even a pong.
-	IdleTimeout = 60 * time.Second
-	// StallTimeout ends a connection that has read nothing for so long.
-	StallTimeout = 30 * time.Second
-	// PingEvery is the time between measurements of the round trip.
-	PingEvery = time.Second
-	// MaxMessageBytes bounds one message from a client.
-	MaxMessageBytes = 4096
-	// MessagesPerSecond bounds all messages.
-	MessagesPerSecond = 250
-	// MessageBurst lets an honest client's inputs through after a stall of half a minute.
-	MessageBurst = 2000
-	// RequestsPerSecond bounds the messages that are not inputs or pongs.
-	RequestsPerSecond = 10
-	// RequestBurst is how many of those may come at once.
-	RequestBurst = 60
-	// CloseTimeout is the time that a client gets to answer a goodbye, and a request to finish when the server stops.
-	CloseTimeout = time.Second
-	// MaxHeaderBytes bounds the head of an HTTP request.
-	MaxHeaderBytes = 32 << 10
-)
+	// SpawnBurst is how many spawns may come at once. spawnsPerSecond is more than anyone can die.
+	SpawnBurst      = 10
+	spawnsPerSecond = 4
+	// A new name or skin goes to everyone in the room.
+	renamesPerSecond, renameBurst = 0.5, 4
 
-// Skins are held in memory.
-const (
-	MaxSkins     = 500
-	MaxSkinBytes = 512 << 10
-)
+	// maxTeamLead is by how many people a public team may lead the smallest, and still be chosen.
+	maxTeamLead = 1
 
-// Text.
-const (
-	maxChatLength  = 200
-	maxTitleLength = 32
-	maxMarksInARow = 3
-
-	chatPerSecond, chatBurst = 1, 4
-	// Each line goes to everyone, so a room has limits of its own.
-	roomChatPerSecond, roomChatBurst = 20, 40
-	comingsPerSecond, comingsBurst   = 2, 10
-)
-
-// spawnsPerSecond is more than anyone can die.
-const spawnsPerSecond, spawnBurst = 4, 10
-
-// Rooms.
-const (
-	maxRooms = 2000
-	// maxListedCopies bounds the directory beyond the operator's own rooms. Those with a seat come first.
-	maxListedCopies = 100
-	// maxOwnedWorlds bounds the open worlds that players make, each of which can cost as much as the biggest room.
-	maxOwnedWorlds, maxOwnedWorldsPerAddress = 16, 4
+	// EmptyFor is how long a private room lasts with nobody in it.
+	EmptyFor        = 10 * time.Minute
+	maxPrivateSeats = 100
+	// maxRemoved bounds those whom a host keeps out.
+	maxRemoved                      = 100
+	rebuildsPerSecond, rebuildBurst = 0.5, 8
+	maxDefaultMatchSeconds          = 3600
+	// defaultMatchSeconds ends the matches of a game that has no end of its own.
+	defaultMatchSeconds = 300
+	maxListedTitle      = 64
+	maxPasswordBytes    = 256
 
 	waitingRoomSeats = 1000
-	// maxApplicants bounds those who wait for rooms to answer, since a flood can come faster than a room seats it.
-	maxApplicants = 4096
-	commandQueue  = 256
-	// commandTime is how long commands may keep a due tick waiting.
+	// maxDeparted bounds the recent leavers who have chatted, and again those who have not.
+	maxDeparted = 500
+	departedFor = time.Hour
+
+	// ReadyTimeout is how long a public lobby waits for the rest, once enough are ready.
+	ReadyTimeout = 30 * time.Second
+	// LeaderboardTimeout is how long a match's results wait for those who have not chosen to play again.
+	LeaderboardTimeout = 30 * time.Second
+
+	// RestoredHold is the least time for which a restored room holds its seats, and the most for which it stands still meanwhile.
+	RestoredHold = 15 * time.Second
+	// maxAwaitedAge is the age of a save past which nobody is expected back.
+	maxAwaitedAge = 10 * time.Minute
+	// checkpointEvery leaves time to write a save before it is 2 s old.
+	checkpointEvery = 1500 * time.Millisecond
+	// A room that panics again within rollbackForgotten of a rollback starts afresh.
+	rollbackForgotten = time.Minute
+
+	// StuckAfter is how long one tick may take before it is reported. After StuckChecks times that, the room is given up.
+	StuckAfter = 2 * time.Second
+	// StuckChecks is the number of checks in a row that a room may fail.
+	StuckChecks = 15
+	// HistorySeconds is how far back tick times are kept.
+	HistorySeconds = 120
+)
+
+// Scheduling.
+const (
+	commandQueue = 256
+	// commandTime is how long commands may keep a due tick waiting, on top of half as long as the last tick took.
 	commandTime = 2 * time.Millisecond
 	// busyDelay is how long after its time a tick must start for the core to count as saturated.
 	busyDelay = 3 * time.Millisecond
-	// choresEvery is how often a room with anyone in it looks at its deadlines.
-	choresEvery        = 250 * time.Millisecond
-	latenciesEvery     = time.Second
-	directoryEvery     = time.Second
-	readyTimeout       = 30 * time.Second
-	leaderboardTimeout = 30 * time.Second
-	// With fewer viewers than viewersForThreads, waking a thread costs more than it saves.
-	viewersForThreads, viewersPerTask = 24, 4
-)
-
-// Operating.
-const (
-	// drainWarning is how long people have, once a draining server has no match left to finish.
-	drainWarning = 3 * time.Second
-	// historySeconds is how far back the tick times go that Status reports.
-	historySeconds = 120
-)
-
-// Supervision.
-const (
-	firstBackOff = 100 * time.Millisecond
-	// A room is closed at its maxFailures-th panic, unless it ran for
-	// failuresForgotten between two of them.
-	maxFailures       = 5
-	failuresForgotten = time.Minute
-	// A room is reported after stuckAfter in one tick, and given up after stuckLooks times that.
-	stuckAfter = 2 * time.Second
-	stuckLooks = 15
+	// housekeepingEvery is how often a room with anyone in it checks its deadlines.
+	housekeepingEvery = 250 * time.Millisecond
+	latenciesEvery    = time.Second
+	directoryEvery    = time.Second
+	// For fewViewers, a room saves memory rather than time on its fixed entities.
+	fewViewers = 2
+	// maxPolledStepMs bounds the delay that polling adds to an input's arrival, as package pace sees it.
+	maxPolledStepMs = 100
 )

@@ -3,33 +3,53 @@ package room
 import (
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/net/internal/metric"
 )
 
-// meters are the metrics of one of the operator's rooms and all its copies, so
+// roomMetrics are the metrics of one of the operator's rooms and all its copies, so
 // that players cannot make new series.
-type meters struct {
-	tickSeconds, inputSeconds, stepSeconds, captureSeconds, sendSeconds     prometheus.Observer
-	lateTicks, stuckTicks, panics, failures, refusedBatches, recordFailures prometheus.Counter
-	refusedSpawns                                                           prometheus.Counter
-	refusals                                                                *prometheus.CounterVec
-	history                                                                 *history
-	rooms, players, moving                                                  prometheus.Gauge
+type roomMetrics struct {
+	tickSeconds, inputSeconds, stepSeconds, captureSeconds, sendSeconds metric.Observer
+	lateTicks                                                           lateCounter
+	stuckTicks, panics, failures, refusedBatches, recordFailures        metric.Counter
+	refusedSpawns, droppedMessages                                      metric.Counter
+	refusals, limits                                                    func(reason string) metric.Counter
+	history                                                             *history
+	rooms, players, moving                                              metric.Gauge
 }
 
-// newMeters registers the metrics, if there is a registry, and returns a source of each room's.
-func newMeters(registry prometheus.Registerer) func(room string) meters {
-	factory, labels := promauto.With(registry), []string{roomLabel}
-	counter := func(name, help string) func(...string) prometheus.Counter {
-		return factory.NewCounterVec(prometheus.CounterOpts{Name: "morula_" + name + "_total", Help: help}, labels).WithLabelValues
+// metricVectors holds the metrics of all rooms, by name.
+type metricVectors struct {
+	of  func(room string) *roomMetrics
+	all []interface{ Forget(room string) }
+}
+
+// forget removes a room's series, so that opening and closing rooms leaks none.
+func (v *metricVectors) forget(room string) {
+	for _, vector := range v.all {
+		vector.Forget(room)
 	}
-	gauge := func(name, help string) func(...string) prometheus.Gauge {
-		return factory.NewGaugeVec(prometheus.GaugeOpts{Name: "morula_" + name, Help: help}, labels).WithLabelValues
+}
+
+// newMetricVectors registers the metrics, if there is a registry.
+func newMetricVectors(registry *metric.Registry) *metricVectors {
+	v := new(metricVectors)
+	counter := func(name, help string) func(...string) metric.Counter {
+		vector := registry.Counters("morula_"+name+"_total", help, roomLabel)
+		v.all = append(v.all, vector)
+		return vector.WithLabelValues
 	}
-	histogram := func(name, help string, labels ...string) func(...string) prometheus.Observer {
+	gauge := func(name, help string) func(...string) metric.Gauge {
+		vector := registry.Gauges("morula_"+name, help, roomLabel)
+		v.all = append(v.all, vector)
+		return vector.WithLabelValues
+	}
+	histogram := func(name, help string, labels ...string) func(...string) metric.Observer {
 		buckets := []float64{.00005, .00025, .001, .0025, .005, .01, .025, .05, .1, .25}
-		return factory.NewHistogramVec(prometheus.HistogramOpts{Name: "morula_" + name, Help: help, Buckets: buckets}, labels).WithLabelValues
+		vector := registry.Histograms("morula_"+name, help, buckets, labels...)
+		v.all = append(v.all, vector)
+		return vector.WithLabelValues
 	}
 	var (
 		tick     = histogram("tick_seconds", "Time that a whole tick took.", roomLabel)
@@ -41,34 +61,61 @@ func newMeters(registry prometheus.Registerer) func(room string) meters {
 		refused  = counter("refused_batches", "Batches of inputs that were not applied.")
 		records  = counter("record_failures", "Input logs that could not be written in full.")
 		spawns   = counter("refused_spawns", "Spawns that came too fast.")
-		refusals = factory.NewCounterVec(prometheus.CounterOpts{
-			Name: "morula_refused_requests_total", Help: "Chat lines and other requests that were refused, by reason.",
-		}, []string{roomLabel, "reason"})
+		refusals = registry.Counters("morula_refused_requests_total",
+			"Chat lines and other requests that were refused, by reason.", roomLabel, "reason")
+		limits = registry.Counters("morula_limit_hits_total",
+			"Times that a bound on a step's work, or on a view, took effect.", roomLabel, "limit")
+		dropped = counter("dropped_game_messages", "Messages and saves of a game that broke a limit, or could not be stored.")
 		rooms   = gauge("rooms", "Open rooms.")
 		players = gauge("players", "People with a seat, held seats included.")
-		moving  = gauge("moving_entities", "Cells and other entities that can move.")
+		moving  = gauge("moving_entities", "Entities that can move.")
 	)
-	return func(room string) meters {
+	v.all = append(v.all, refusals, limits)
+	v.of = func(room string) *roomMetrics {
 		recent := newHistory(tick(room))
-		return meters{
-			history: recent, refusedSpawns: spawns(room), refusals: refusals.MustCurryWith(prometheus.Labels{roomLabel: room}),
+		return &roomMetrics{
+			history: recent, refusedSpawns: spawns(room),
+			refusals:    func(reason string) metric.Counter { return refusals.WithLabelValues(room, reason) },
+			limits:      func(limit string) metric.Counter { return limits.WithLabelValues(room, limit) },
 			tickSeconds: recent, inputSeconds: phase(room, "inputs"), stepSeconds: phase(room, "step"),
 			captureSeconds: phase(room, "capture"), sendSeconds: phase(room, "send"),
 			lateTicks: lateCounter{late(room), recent}, stuckTicks: stuck(room), panics: panics(room), failures: failures(room),
-			refusedBatches: refused(room), recordFailures: records(room),
+			refusedBatches: refused(room), recordFailures: records(room), droppedMessages: dropped(room),
 			rooms: rooms(room), players: players(room), moving: moving(room),
+		}
+	}
+	return v
+}
+
+// countLimits adds to the metrics how often the world's bounds have taken effect since the last call.
+func (r *Room) countLimits() {
+	w := r.run
+	if w == nil {
+		return
+	}
+	w.limits, w.limitsBefore = w.limitsBefore, w.limits
+	w.limits = append(w.limits[:0], core.LimitCount{Name: "view", Count: w.Frame().OverBudget()})
+	if limiter, ok := w.World.Game().(core.Limiter); ok {
+		w.limits = limiter.LimitCounts(w.limits)
+	}
+	for i, limit := range w.limits {
+		if i < len(w.limitsBefore) {
+			limit.Count -= w.limitsBefore[i].Count
+		}
+		if limit.Count > 0 {
+			r.metrics.limits(limit.Name).Add(float64(limit.Count))
 		}
 	}
 }
 
 // stopwatch times one phase after another.
 type stopwatch struct {
-	hub  *Hub
-	last time.Duration
+	shared *Shared
+	last   time.Duration
 }
 
-func (s *stopwatch) lap(seconds prometheus.Observer) {
-	now := s.hub.now()
+func (s *stopwatch) lap(seconds metric.Observer) {
+	now := s.shared.now()
 	seconds.Observe((now - s.last).Seconds())
 	s.last = now
 }

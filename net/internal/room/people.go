@@ -1,12 +1,14 @@
 package room
 
 import (
-	"context"
+	"cmp"
 	"net/netip"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/net/internal/control"
+	"github.com/morula-engine/morula/net/control"
 )
 
 // Person describes a member of a room, or a bot, at one moment.
@@ -21,96 +23,99 @@ type Person struct {
 	Score       float32    `json:"score"`
 	RoundTripMs uint32     `json:"roundTripMs"`
 	Bot         bool       `json:"bot"`
+	Agent       bool       `json:"agent"`
 	Alive       bool       `json:"alive"`
 	Away        bool       `json:"away"`
 	Moderator   bool       `json:"moderator"`
 	Muted       bool       `json:"muted"`
+	// Left marks someone who is no longer in the room.
+	Left       bool      `json:"left"`
+	Game       string    `json:"-"`
+	GuestSince time.Time `json:"-"`
 
 	player core.PlayerID
+	member uint32
 }
 
-// People lists the people and then the bots of each named room.
-func (h *Hub) People(ctx context.Context, name string) ([]Person, error) {
-	return visit(ctx, h, name, (*Room).people)
-}
-
-func (r *Room) people() []Person {
-	var people []Person
-	place := map[core.PlayerID]int{}
-	for i, m := range r.members {
-		people, place[m.player] = append(people, r.describe(m)), i
-	}
-	if r.play == nil {
-		return people
-	}
-	for _, row := range r.play.World.Game().Standings(nil) {
-		i, isMember := place[row.Player]
-		if !isMember {
-			bot := r.play.roster.players[row.Player]
-			i, people = len(people), append(people, Person{ID: bot.number, Room: r.name, Name: bot.GetName(), Bot: true, player: row.Player})
-		}
-		people[i].Score, people[i].Alive = row.Score, row.Alive
-	}
-	return people
+// Identity returns who the person is.
+func (p Person) Identity() Identity {
+	return Identity{Address: p.Address, Account: p.Account, Guest: p.Guest, GuestSince: p.GuestSince}
 }
 
 func (r *Room) describe(m *member) Person {
+	who := m.identity
 	person := Person{
-		ID: m.number, Room: r.name, Name: m.profile.GetName(), Address: m.caller.Address, Account: m.caller.Account, Guest: m.caller.Guest,
-		Away: m.away, Moderator: m.isModerator(), Muted: r.hub.mutes.has(m), player: m.player,
+		ID: m.number, Room: r.Name, Game: r.Template.Game.Name, Name: m.name,
+		Address: who.Address, Account: who.Account, Guest: who.Guest, GuestSince: who.GuestSince,
+		Agent: m.agent, Away: m.away(), Moderator: m.isModerator(), Muted: r.shared.muted(who) != nil, player: m.player, member: m.id,
 	}
-	if m.seat != nil {
-		person.RoundTripMs = m.seat.roundTripMs.Load()
+	if m.session != nil {
+		person.RoundTripMs = m.session.roundTripMs.Load()
 	}
 	return person
 }
 
-// Expel frees the seat, held or not, of everyone for whom goodbye returns one, and lists them.
-// It is called on the rooms' goroutines, several at once.
-func (h *Hub) Expel(ctx context.Context, goodbye func(Person) *control.Problem) ([]Person, error) {
-	return visit(ctx, h, "", func(r *Room) (expelled []Person) {
-		for _, m := range slices.Clone(r.members) {
-			person := r.describe(m)
-			if problem := goodbye(person); problem != nil {
-				r.remove(m, problem)
-				expelled = append(expelled, person)
-			}
-		}
-		return expelled
-	})
-}
-
-func (m *member) isModerator() bool { return m.moderator.Load() != nil }
-
-// Caller returns who took the seat. One that was resumed has the account and guest that first took it.
-func (s *Seat) Caller() Caller { return s.caller }
-
-// Room returns the name of the seat's room.
-func (s *Seat) Room() string { return s.room.name }
-
-// Moderator returns the name under which the member has logged in, if any.
-func (s *Seat) Moderator() string {
-	if name := s.member.moderator.Load(); name != nil {
-		return *name
-	}
-	return ""
-}
-
-// SetModerator gives the member the badge for as long as they stay, or takes it away if name is empty.
-func (s *Seat) SetModerator(name string) {
-	if name == "" {
-		s.member.moderator.Store(nil)
+func (r *Room) describeRow(row core.Standing) (person Person) {
+	if m := r.run.member(row.Player); m != nil {
+		person = r.describe(m)
 	} else {
-		s.member.moderator.Store(&name)
+		bot := r.run.roster.players[row.Player]
+		person = Person{ID: bot.number, Room: r.Name, Game: r.Template.Game.Name, Name: bot.GetName(), Bot: true, player: row.Player}
 	}
-	s.post(func() { s.room.showAnew(s.member) })
+	person.Score, person.Alive = row.Score, row.Alive
+	return person
 }
 
-// Whisper shows lines in this member's chat alone.
-func (s *Seat) Whisper(lines ...string) {
-	s.post(func() {
-		for _, line := range lines {
-			s.member.tell(chatMessage(&control.Chat{Notice: control.Notice_NOTICE_TEXT, Text: clean(line, maxChatLength, false)}))
+// departed remembers recent leavers, so that they can still be banned. Those who have
+// chatted have a list of their own, which a flood of silent joins cannot push them out of.
+type departed struct {
+	mu              sync.Mutex
+	silent, chatted []departure
+}
+
+type departure struct {
+	Person
+	at time.Time
+	// goodbye is set for someone who was expelled, and seat is then the seat that they had.
+	goodbye *control.Problem
+	seat    SeatHash
+}
+
+func (d *departed) add(gone departure, chatted bool) {
+	gone.at = time.Now()
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	list := &d.silent
+	if chatted {
+		list = &d.chatted
+	}
+	*list = append((*list)[max(len(*list)+1-maxDeparted, 0):], gone)
+}
+
+// Expulsion returns the goodbye of a token's seat if that was recently kicked or banned, for a client that missed it.
+func (s *Shared) Expulsion(token string) *control.Problem {
+	seat := HashSeat(token)
+	s.departed.mu.Lock()
+	defer s.departed.mu.Unlock()
+	for _, list := range [][]departure{s.departed.silent, s.departed.chatted} {
+		if i := slices.IndexFunc(list, func(d departure) bool { return d.goodbye != nil && d.seat == seat }); i >= 0 {
+			return list[i].goodbye
 		}
-	})
+	}
+	return nil
+}
+
+// Departed lists those who left a room in the last hour, latest first.
+func (s *Shared) Departed() (people []Person) {
+	s.departed.mu.Lock()
+	all := slices.Concat(s.departed.silent, s.departed.chatted)
+	s.departed.mu.Unlock()
+	slices.SortFunc(all, func(a, b departure) int { return cmp.Or(b.at.Compare(a.at), cmp.Compare(b.ID, a.ID)) })
+	for _, d := range all {
+		if time.Since(d.at) < departedFor {
+			d.Muted = s.muted(d.Identity()) != nil
+			people = append(people, d.Person)
+		}
+	}
+	return people
 }

@@ -1,6 +1,8 @@
 package room
 
 import (
+	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/morula-engine/morula/net/replay"
@@ -9,40 +11,47 @@ import (
 // Play goes on whatever becomes of its log, and the room never waits for the disk to close one.
 
 func (r *Room) startRecord(seed uint64) {
-	dir := r.hub.options.RecordDir
-	if dir == "" {
+	if r.shared.logs == nil {
 		return
 	}
-	record, err := replay.Create(dir, replay.Header{
-		Game: r.plan.Game.Name, Simulation: r.plan.Game.Version, Room: r.name, Mode: r.plan.Mode,
-		Values: r.rules.values, Seed: seed, Started: time.Now(),
-	})
+	release, ok := func() {}, true
+	if r.shared.ReserveFile != nil {
+		release, ok = r.shared.ReserveFile()
+	}
+	if !ok {
+		r.recordFailed(errors.New("the process may open no more files"))
+		return
+	}
+	header := replay.Header{Room: r.Name, Mode: r.Template.Mode, Values: r.rules.Values, Seed: seed, Started: time.Now()}
+	record, err := r.shared.logs.Record(r.Template.Game, r.run.World, header, !r.run.loaded)
 	if err != nil {
+		release()
 		r.recordFailed(err)
 		return
 	}
-	r.play.record, r.play.World.Log = record, record.Log
+	r.run.record, r.run.releaseFile = record, release
 }
 
 // checkRecord follows each step.
 func (r *Room) checkRecord() {
-	switch record := r.play.record; {
+	switch record := r.run.record; {
 	case record == nil:
 	case record.Err() != nil:
 		r.recordFailed(record.Err())
 		r.abortRecord()
-	case record.Due():
-		record.Checkpoint(r.play.World.Game().Hash())
+	default:
+		record.AfterStep(r.run.World)
 	}
 }
 
 func (r *Room) finishRecord() {
-	if r.play.record == nil {
+	if r.run.record == nil {
 		return
 	}
-	hash := r.play.World.Game().Hash()
-	record := r.play.takeRecord()
-	r.hub.running.Go(func() {
+	hash := r.run.World.Game().Hash()
+	record, release := r.run.takeRecord()
+	r.shared.background.Go(func() {
+		defer release()
 		if err := record.Close(hash); err != nil {
 			r.recordFailed(err)
 		}
@@ -50,18 +59,21 @@ func (r *Room) finishRecord() {
 }
 
 func (r *Room) abortRecord() {
-	if record := r.play.takeRecord(); record != nil {
-		r.hub.running.Go(func() { _ = record.Abort() }) // Its cause has been logged.
+	if record, release := r.run.takeRecord(); record != nil {
+		r.shared.background.Go(func() {
+			defer release()
+			_ = record.Abort() // Its cause has been logged.
+		})
 	}
 }
 
-func (p *play) takeRecord() *replay.Writer {
-	record := p.record
-	p.record, p.World.Log = nil, nil
-	return record
+func (w *worldRun) takeRecord() (_ *replay.Writer, releaseFile func()) {
+	record := w.record
+	w.record, w.World.Log = nil, nil
+	return record, w.releaseFile
 }
 
 func (r *Room) recordFailed(err error) {
-	r.plan.meters.recordFailures.Inc()
-	r.log.Error("this world is not recorded from here on", "error", err)
+	r.metrics.recordFailures.Inc()
+	r.logLater(slog.LevelError, "this world is not recorded from here on", "error", err)
 }

@@ -5,32 +5,46 @@ import (
 	"slices"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/net/internal/control"
+	"github.com/morula-engine/morula/net/control"
 )
 
-// roster says who a world's players are. Changes are gathered and told once a
+// roster says who a world's players are. Changes are gathered and sent once a
 // send, so that a crowd that joins at once costs each viewer one message.
 type roster struct {
 	players map[core.PlayerID]entry
 	changed []core.PlayerID
 	seed    uint64
 	bots    int
+	// hasMinions says that some bot has had an owner.
+	hasMinions bool
+	// encoded has each player as part of a message, by id. It is nil until the roster has been large.
+	encoded []encodedPlayer
 }
 
 type entry struct {
 	*control.Player
-	member uint32 // 0 for a bot.
 	number uint64
-	owner  core.PlayerID // Set for a minion.
+	owner  core.PlayerID // Set for a bot that belongs to a person.
 }
 
 func (r *roster) set(id core.PlayerID, e entry) {
 	r.players[id], r.changed = e, append(r.changed, id)
+	r.hasMinions = r.hasMinions || e.owner != 0
+	if r.encoded != nil {
+		r.encode(id)
+	} else if len(r.players) > maxWholeRoster {
+		for id := range r.players {
+			r.encode(id)
+		}
+	}
 }
 
 func (r *roster) setPerson(m *member) {
-	player := &control.Player{Id: uint32(m.player), Name: m.profile.GetName(), Skin: m.profile.GetSkin(), Moderator: m.isModerator()}
-	r.set(m.player, entry{Player: player, member: m.id, number: m.number})
+	player := &control.Player{Id: uint32(m.player), Name: m.name, Skin: m.profile.GetSkin(), SecondSkin: m.profile.GetSecondSkin(), Moderator: m.isModerator(), Agent: m.agent}
+	r.set(m.player, entry{Player: player, number: m.number})
+	if !r.hasMinions {
+		return
+	}
 	for id, e := range r.players {
 		if e.owner == m.player && e.GetBot() && (e.GetName() != player.GetName() || e.GetSkin() != player.GetSkin()) {
 			e.Player = &control.Player{Id: uint32(id), Name: player.GetName(), Skin: player.GetSkin(), Bot: true}
@@ -39,13 +53,13 @@ func (r *roster) setPerson(m *member) {
 	}
 }
 
-// addBot names a bot, and gives every other one a skin. A minion looks like its owner.
-func (r *roster) addBot(id, owner core.PlayerID, number uint64, skins []string) {
+// addBot names a bot, and gives every other one a skin. A bot that has an owner looks like them.
+func (r *roster) addBot(id, owner core.PlayerID, number uint64, names, skins []string) {
 	like := r.players[owner]
 	player := &control.Player{Id: uint32(id), Name: like.GetName(), Skin: like.GetSkin(), Bot: true}
 	if owner == 0 {
 		r.bots++
-		player.Name = botName(r.seed, r.bots)
+		player.Name = botName(names, r.seed, r.bots)
 		if r.bots%2 == 0 && len(skins) > 0 {
 			player.Skin = skins[(r.seed+uint64(r.bots/2))%uint64(len(skins))]
 		}
@@ -56,6 +70,9 @@ func (r *roster) addBot(id, owner core.PlayerID, number uint64, skins []string) 
 func (r *roster) remove(id core.PlayerID) {
 	delete(r.players, id)
 	r.changed = append(r.changed, id)
+	if int(id) < len(r.encoded) {
+		r.encoded[id] = encodedPlayer{}
+	}
 }
 
 func (r *roster) all() []*control.Player {

@@ -1,58 +1,88 @@
 package room
 
-import "slices"
+import (
+	"strings"
 
-// Status describes one of the operator's rooms, with all its copies counted in.
-type Status struct {
-	Name string `json:"name"`
-	Game string `json:"game"`
-	Mode string `json:"mode"`
-	// Rooms is how many are open, and Seats how many each has.
-	Rooms  int `json:"rooms"`
-	Seats  int `json:"seats"`
-	People int `json:"people"`
-	Bots   int `json:"bots"`
-	// Alive counts the people who are in play.
-	Alive  int  `json:"alive"`
-	Paused bool `json:"paused"`
-	// History has the last whole seconds, oldest first.
-	History []Second `json:"history"`
-}
+	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/net/control"
+)
 
-// Status describes the operator's rooms, with up to so many seconds of history. It waits for none of them.
-func (h *Hub) Status(seconds int) []Status {
-	all, of := make([]Status, len(h.plans)), make(map[*plan]*Status, len(h.plans))
-	for i, p := range h.plans {
-		all[i] = Status{Name: p.Name, Game: p.Game.Name, Mode: p.Mode, Seats: p.rules().seats, History: p.meters.history.last(seconds)}
-		of[p] = &all[i]
+// ClientPath is the folder, relative to the page, from which a game's client must be served.
+func ClientPath(game core.Definition) string { return "games/" + game.Name + "/" }
+
+// Info returns the room's line in the directory.
+func (r *Room) Info() *control.RoomInfo {
+	t, rules, listing := r.Template, r.Rules(), r.Template.Listing()
+	info := &control.RoomInfo{
+		Name: r.Name, Title: r.shownTitle(), Game: t.Game.Name, Mode: rules.Mode, Private: r.Private, Permanent: r.Permanent,
+		Players: uint32(r.Players()), Seats: uint32(r.seats(rules)), Phase: r.Phase(),
+		Locked: listing.Password != "" && !r.Private, Unlisted: listing.Unlisted, NameLength: uint32(rules.NameLength),
 	}
-	for _, r := range h.living(func(r *Room) bool { return r.plan.hasGame() }) {
-		s := of[r.plan]
-		s.Rooms++
-		s.People += int(r.occupied.Load())
-		s.Bots += int(r.bots.Load())
-		s.Alive += int(r.alive.Load())
-		s.Paused = s.Paused || r.paused.Load()
+	if t.Game.Client != nil {
+		info.Client = ClientPath(t.Game) + "game.js"
 	}
-	return all
+	return info
 }
 
-// Working reports whether any of the operator's rooms is open and not stuck.
-func (h *Hub) Working() bool {
-	return slices.ContainsFunc(h.living(func(r *Room) bool { return r.plan.hasGame() }), func(r *Room) bool { return !r.watchdog.isStuck() })
+// shownTitle is the maker's title, or else the operator's with the number of the copy.
+func (r *Room) shownTitle() string {
+	title := r.Template.Listing().Title
+	if r.Owned || title == "" {
+		return r.Title
+	}
+	if _, number, isCopy := strings.Cut(r.Name, "~"); isCopy {
+		return title + " " + number
+	}
+	return title
 }
 
-func (h *Hub) living(matches func(*Room) bool) []*Room {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.find(matches)
+// Players counts the seats that are taken or held.
+func (r *Room) Players() int { return max(r.Occupied()-int(r.spectators.Load()), 0) }
+
+// Occupied counts those and the spectators.
+func (r *Room) Occupied() int { return int(r.occupied.Load()) }
+
+// Population counts the bots, and the people who are in play.
+func (r *Room) Population() (bots, alive int) { return int(r.bots.Load()), int(r.alive.Load()) }
+
+// Phase is PHASE_OPEN unless the room has matches.
+func (r *Room) Phase() control.Phase { return control.Phase(r.phase.Load()) }
+
+// Paused reports whether the room's world is stopped.
+func (r *Room) Paused() bool { return r.paused.Load() }
+
+// Suspended reports whether the room has been stopped, to go on elsewhere or later.
+func (r *Room) Suspended() bool { return r.suspended.Load() }
+
+// Stuck reports whether a tick has been running for seconds.
+func (r *Room) Stuck() bool { return r.watchdog.isStuck() }
+
+// EverAdmitted reports whether anyone has had a seat.
+func (r *Room) EverAdmitted() bool { return r.admitted.Load() > 0 }
+
+// FreeSeats counts the seats that were neither taken nor held a moment ago.
+func (r *Room) FreeSeats() int { return r.seats(r.Rules()) - r.Players() }
+
+// HasSeat reports whether the room had a seat to give a moment ago.
+func (r *Room) HasSeat() bool {
+	return r.FreeSeats() > 0 && r.Phase() != inGame && !r.Stuck() && !r.Suspended()
+}
+
+func (r *Room) publish() {
+	count := int32(len(r.members))
+	if before := r.occupied.Swap(count); before != count {
+		r.metrics.players.Add(float64(count - before))
+		if r.Template.HasGame() {
+			r.shared.Edition.Add(1)
+		}
+	}
 }
 
 // countStandings publishes what the last leaderboard says of the world.
 func (r *Room) countStandings() {
 	var bots, alive int32
-	if r.play != nil {
-		for _, row := range r.play.boards.Standings {
+	if r.run != nil {
+		for _, row := range r.run.Boards.Standings {
 			if row.Bot {
 				bots++
 			} else if row.Alive {

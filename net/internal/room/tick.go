@@ -5,121 +5,141 @@ import (
 	"time"
 
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/net/internal/control"
+	"github.com/morula-engine/morula/net/internal/replicate"
 	"github.com/morula-engine/morula/net/internal/wire"
 )
 
-// Poller is a Link that leaves inputs in its socket until a step needs them,
-// which is far cheaper than waking a goroutine for each.
-type Poller interface {
-	// Poll offers the seat what has arrived. It does not block.
-	Poll()
-}
-
-// maxPolledStepMs bounds what polling adds to the time of an input's arrival, as the input gate sees it.
-const maxPolledStepMs = 100
+// renameWindowMs is how long after a press a spawn may come and still show its new name from its first state.
+const renameWindowMs = 3000
 
 // tick steps and sends, as each is due. It allocates nothing unless something
 // happens that needs a control message.
 func (r *Room) tick() {
-	p, meters := r.play, &r.plan.meters
-	start := r.hub.now()
-	watch := stopwatch{r.hub, start}
+	w, metrics := r.run, r.metrics
+	start := r.shared.now()
+	watch := stopwatch{r.shared, start}
 	deadline := time.Duration(math.MaxInt64)
 
-	if next := p.step.due + p.step.every; p.step.take(start) {
+	if next := w.step.due + w.step.every; w.step.take(start) {
 		deadline = next
+		r.poll(start)
 		r.applyInputs()
-		watch.lap(meters.inputSeconds)
-		if !r.paused.Load() {
-			p.World.Step(toMs(start - p.steppedAt))
+		watch.lap(metrics.inputSeconds)
+		if !r.standsStill() {
+			w.World.Step(toMs(start - w.steppedAt))
 		}
-		p.steppedAt = start
-		r.readEvents()
+		w.steppedAt = start
+		r.readScene()
 		r.checkRecord()
-		watch.lap(meters.stepSeconds)
+		watch.lap(metrics.stepSeconds)
 	}
-	if next := p.send.due + p.send.every; p.send.take(start) || p.over {
+	if next := w.send.due + w.send.every; w.send.take(start) || w.over {
 		deadline = min(deadline, next)
 		r.capture(start)
-		watch.lap(meters.captureSeconds)
-		p.sentAt = r.hub.epoch.Add(watch.last)
-		p.Broadcast(len(r.members), p.showMember)
-		p.eventsRead = 0
-		watch.lap(meters.sendSeconds)
+		watch.lap(metrics.captureSeconds)
+		r.prefetchView(0)
+		w.sentAt = r.shared.Epoch.Add(watch.last)
+		w.Broadcast(len(r.members), w.sendSnapshot)
+		w.eventsRead = 0
+		watch.lap(metrics.sendSeconds)
 	}
-	meters.tickSeconds.Observe((watch.last - start).Seconds())
+	metrics.tickSeconds.Observe((watch.last - start).Seconds())
+	if w.lastTick = watch.last - start; r.shared.Threads == 0 {
+		w.fitThreads(w.lastTick)
+	}
 	if watch.last > deadline {
-		meters.lateTicks.Inc()
+		metrics.lateTicks.Inc()
 	}
-	if p.over {
-		r.settle()
+	if w.over {
+		r.update()
 	}
 }
 
+func (r *Room) standsStill() bool { return r.Paused() || r.awaiting() }
+
 func (r *Room) applyInputs() {
-	p := r.play
+	w, paused := r.run, r.standsStill()
 	for _, m := range r.members {
-		if m.seat != nil && p.Spec.StepMs <= maxPolledStepMs {
-			if link, ok := m.seat.link.(Poller); ok {
-				link.Poll()
-			}
+		if !paused && m.pausedSpawn.Action != core.ActionNone {
+			r.applyInput(m, m.pausedSpawn)
+			m.pausedSpawn = core.Input{}
 		}
-		p.inputs = m.takeInputs(p.inputs[:0])
-		if r.paused.Load() {
-			continue // They are acknowledged, and so undone by a client that predicted them.
-		}
-		for _, in := range p.inputs {
-			if in.Action == core.ActionSpawn && !r.allowSpawn(m) {
-				in.Action = core.ActionNone
+		w.inputs = m.takeInputs(w.inputs[:0])
+		for _, in := range w.inputs {
+			// In a pause inputs are acknowledged and dropped, so a client that predicted them undoes them.
+			if (m.camera != nil || in.Action == core.ActionRoam) && r.steerCamera(m, in) {
+				continue
+			} else if !paused {
+				r.applyInput(m, in)
+			} else if in.Action == core.ActionSpawn {
+				m.pausedSpawn = in
 			}
-			if in.Action == core.ActionSpawn {
-				r.takeProfile(m)
-			}
-			p.World.Input(m.player, in)
-			m.lastInput = in
 		}
 	}
+}
+
+func (r *Room) applyInput(m *member, in core.Input) {
+	w := r.run
+	if in.Action == core.ActionSpawn {
+		if !m.spawnRate.Allow() {
+			r.metrics.refusedSpawns.Inc()
+			in.Action = core.ActionNone
+		} else if m.nextProfile.Load() != nil {
+			w.renaming = 1 + int(renameWindowMs/w.Spec.SendMs)
+		}
+	}
+	w.World.Input(m.player, in)
+	m.acted, m.lastInput = m.acted || in != m.lastInput, in
 }
 
 // capture prepares all that the viewers of one send share.
 func (r *Room) capture(now time.Duration) {
-	p := r.play
-	moving := p.Capture(p.steppedAt.Milliseconds())
-	r.plan.meters.moving.Add(float64(moving - p.moving))
-	p.moving = moving
-	if changes := p.roster.takeChanges(); changes != nil {
-		r.tellAll(&control.ServerMessage{Body: &control.ServerMessage_Roster{Roster: changes}})
-	}
+	w := r.run
+	w.Frame().SaveMemory(len(r.members) <= fewViewers)
+	moving := w.Capture(w.steppedAt.Milliseconds())
+	r.metrics.moving.Add(float64(moving - w.moving))
+	w.moving = moving
+	r.aimCameras(now)
 
-	boards := &p.boards
-	boards.LeaderboardDue, boards.MinimapDue = p.leaderboard.take(now), p.minimap.take(now)
+	boards := &w.Boards
+	boards.LeaderboardDue, boards.MinimapDue = w.leaderboard.take(now), w.minimap.take(now)
 	if boards.LeaderboardDue || boards.MinimapDue {
-		boards.Standings = p.World.Game().Standings(boards.Standings[:0])
-		boards.Update(boards.Standings, p.Spec)
+		boards.Standings = w.World.Game().Standings(boards.Standings[:0])
+		boards.Update(boards.Standings, w.Spec)
+		r.noteLives(boards.Standings)
+	} else if w.renaming > 0 {
+		r.noteLives(w.readStandings())
 	}
-	if boards.LatenciesDue = p.latencies.take(now); boards.LatenciesDue {
-		p.latencyTable = p.latencyTable[:0]
+	w.renaming = max(w.renaming-1, 0)
+	r.sendRosterChanges()
+
+	if boards.LatenciesDue = w.latencies.take(now); boards.LatenciesDue {
+		w.latencyTable = w.latencyTable[:0]
 		for _, m := range r.members {
 			row := wire.Latency{Player: m.player}
-			if m.seat != nil {
-				row.RoundTripMs = uint16(m.seat.roundTripMs.Load())
+			if m.session != nil {
+				row.RoundTripMs = uint16(m.session.roundTripMs.Load())
 			}
-			p.latencyTable = append(p.latencyTable, row)
+			w.latencyTable = append(w.latencyTable, row)
 		}
 	}
 }
 
-// showMember runs on any of the room's threads.
-func (r *Room) showMember(viewer int, u *Update) {
-	p, m := r.play, r.members[viewer]
-	if m.seat == nil {
+// sendSnapshot runs on any of the room's threads.
+func (r *Room) sendSnapshot(viewer int, u *replicate.Update) {
+	w, m := r.run, r.members[viewer]
+	if m.session == nil {
 		return
 	}
-	u.Player, u.Ack, m.ack.Refused = m.player, m.ack, false
-	if u.Latencies = p.latencyTable; u.LatenciesDue && !p.Spec.InputMoves {
-		u.Latencies = p.latencyTable[viewer : viewer+1]
+	if u.Names = nil; m.acquaintances.roster != nil {
+		u.Names = &m.acquaintances
 	}
-	m.seat.link.Show(u)
-	m.seat.link.Flush(p.sentAt)
+	u.Player, u.Ack, m.ack.Refused = m.player, m.ack, false
+	if u.Latencies = w.latencyTable; u.LatenciesDue && !w.Spec.InputMoves {
+		u.Latencies = w.latencyTable[viewer : viewer+1]
+	}
+	r.personalize(m, u)
+	m.session.link.SendSnapshot(u)
+	r.prefetchView(viewer + 1) // The write is the time for its misses to overlap with.
+	m.session.link.Flush(w.sentAt)
 }

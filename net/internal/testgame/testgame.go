@@ -3,7 +3,6 @@
 package testgame
 
 import (
-	"errors"
 	"math"
 	"testing/fstest"
 
@@ -40,7 +39,8 @@ type settings struct {
 func Open() core.Definition {
 	return core.Definition{
 		Name: "dots", Version: 1, Settings: core.SettingsOf[settings](), New: newGame,
-		Client: fstest.MapFS{"game.js": {Data: []byte("export default {};\n")}},
+		Commands: []core.CommandDef{{Name: "mass", Help: "Set a score", TakesPlayer: true, Amount: "mass", Unranked: true}},
+		Client:   fstest.MapFS{"game.js": {Data: []byte("export default {};\n")}},
 	}
 }
 
@@ -128,12 +128,9 @@ func (g *game) Step(float64) {
 }
 
 // Command knows "mass", which sets a score.
-func (g *game) Command(c core.Command) error {
-	if c.Name != "mass" {
-		return errors.New("dots have only mass")
-	}
+func (g *game) Command(c core.Command) (string, error) {
 	g.dots[c.Player-1].score = float32(c.Value)
-	return nil
+	return "", nil
 }
 
 // Tune takes a change to SPARE. Any other needs a new world.

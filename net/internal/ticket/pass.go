@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -28,22 +30,24 @@ type Passes struct {
 }
 
 // NewPasses takes a PEM public key (Ed25519, ECDSA or RSA), or else a shared secret for HMAC.
-// The kind of key alone decides which algorithms count: a token has no say.
+// The key's type decides which algorithms are accepted, whatever a token's header says.
 func NewPasses(material []byte) (*Passes, error) {
 	p := new(Passes)
 	var methods []string
-	if block, _ := pem.Decode(material); block != nil {
+	// Windows' tools write UTF-16, or a BOM. Bytes that are neither pass unchanged.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), material)
+	if block, _ := pem.Decode(text); block != nil {
 		var err error
 		if p.key, err = x509.ParsePKIXPublicKey(block.Bytes); err != nil {
 			return nil, fmt.Errorf("the key for passes holds a %.40s, where a PUBLIC KEY is needed: %w", block.Type, err)
 		}
-	} else if secret := bytes.TrimSpace(material); bytes.Contains(secret, []byte("-----BEGIN")) {
+	} else if bytes.Contains(text, []byte("-----BEGIN")) {
 		return nil, errors.New("the key for passes is a damaged PEM file") // As a secret, it would be one that anyone may know.
-	} else if len(secret) >= minSecretBytes {
-		p.key = secret
+	} else if secrets := secretsIn(material, text); secrets != nil {
+		p.key = jwt.VerificationKeySet{Keys: secrets}
 	}
 	switch p.key.(type) {
-	case []byte:
+	case jwt.VerificationKeySet:
 		methods = []string{"HS256", "HS384", "HS512"}
 	case ed25519.PublicKey:
 		methods = []string{"EdDSA"}
@@ -58,7 +62,23 @@ func NewPasses(material []byte) (*Passes, error) {
 	return p, nil
 }
 
-// Check returns the account that a pass was given to.
+// secretsIn returns each secret that a site may take a file to hold: its exact bytes, those without a
+// last line end, or its text without the white space around it. It returns nil if the secret is too short.
+func secretsIn(file, text []byte) (secrets []jwt.VerificationKey) {
+	text = bytes.TrimSpace(text)
+	isText := !bytes.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
+	if isText && len(text) < minSecretBytes {
+		return nil
+	}
+	for _, secret := range [][]byte{file, bytes.TrimSuffix(file, []byte("\n")), text} {
+		if len(secret) >= minSecretBytes {
+			secrets = append(secrets, secret)
+		}
+	}
+	return secrets
+}
+
+// Check verifies a pass, and returns the account that it was issued to.
 func (p *Passes) Check(pass string) (account string, _ error) {
 	var claims jwt.RegisteredClaims
 	if _, err := p.parser.ParseWithClaims(pass, &claims, func(*jwt.Token) (any, error) { return p.key, nil }); err != nil {

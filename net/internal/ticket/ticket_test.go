@@ -14,7 +14,7 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
-	"github.com/morula-engine/morula/net/internal/control"
+	"github.com/morula-engine/morula/net/control"
 )
 
 func must[T any](value T, err error) T {
@@ -79,5 +79,31 @@ func TestOnlyAFreshPassOfTheRightKeyCounts(t *testing.T) {
 		if _, err := NewPasses(key); err == nil {
 			t.Errorf("%.30q passed for a key", key)
 		}
+	}
+}
+
+func TestASecretWorksHoweverItsFileWasSaved(t *testing.T) {
+	raw, text := strings.Repeat("\x80\x01", minSecretBytes/2-1), strings.Repeat("s", minSecretBytes)
+	for name, c := range map[string]struct{ file, secret string }{
+		"raw, ending in white space":   {raw + "a\n", raw + "a\n"},
+		"raw, starting in white space": {" a" + raw, " a" + raw},
+		"raw, with a line end added":   {"\t" + raw + " \n", "\t" + raw + " "},
+		"raw, starting like a BOM":     {"\xff\xfe" + raw, "\xff\xfe" + raw},
+		"text with a line end":         {text + "\r\n", text},
+		"text that the site reads raw": {text + "\n", text + "\n"},
+		"text with a BOM":              {"\ufeff" + text, text},
+		"UTF-16":                       {"\xff\xfe" + strings.Repeat("s\x00", minSecretBytes) + "\r\x00\n\x00", text},
+	} {
+		passes := must(NewPasses([]byte(c.file)))
+		token := jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.MapClaims{"sub": "ann", "aud": audience, "exp": time.Now().Add(time.Hour).Unix()})
+		if _, err := passes.Check(must(token.SignedString([]byte(c.secret)))); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+		if _, err := passes.Check(must(token.SignedString([]byte(c.secret[2:])))); err == nil {
+			t.Errorf("%s: another secret counts", name)
+		}
+	}
+	if _, err := NewPasses([]byte(text[1:] + "\n")); err == nil {
+		t.Error("a line end made up the length of a short secret")
 	}
 }

@@ -1,5 +1,5 @@
-// Package ticket holds the two things that a server may ask of a newcomer, to
-// make a flood of bots dear: proof of work, and a pass from the operator's site.
+// Package ticket implements two checks that a server can require before a join, to make bot floods
+// expensive: a proof of work, and a pass, which is a JWT signed by the operator's site.
 package ticket
 
 import (
@@ -12,11 +12,11 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/morula-engine/morula/net/internal/control"
+	"github.com/morula-engine/morula/net/control"
 )
 
 const (
-	// MaxBits is the most work that a server asks for, or a client does. Each bit doubles it.
+	// MaxBits is the most zero bits that a server may ask for, and that a client will solve for. Each bit doubles the work.
 	MaxBits    = 24
 	nonceBytes = 16
 )
@@ -37,7 +37,7 @@ func Proves(challenge *control.Challenge, proof uint32) bool {
 	return uint32(bits.LeadingZeros32(binary.BigEndian.Uint32(sum[:]))) >= challenge.GetBits()
 }
 
-// Solve returns the least proof.
+// Solve returns the smallest proof that answers the challenge.
 func Solve(ctx context.Context, challenge *control.Challenge) (uint32, error) {
 	if challenge.GetBits() > MaxBits || len(challenge.GetNonce()) != nonceBytes {
 		return 0, fmt.Errorf("the server asks for %d bits of work on %d bytes: a client does up to %d on %d",

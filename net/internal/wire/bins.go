@@ -1,6 +1,6 @@
 package wire
 
-import "github.com/morula-engine/morula/asm"
+import "math"
 
 // binLoad is how many entities a bin holds on average, and binSpare how many more
 // it has room for at least. A bin is then nearly always one page, and seldom full.
@@ -8,23 +8,25 @@ const binLoad, binSpare = 20, 4
 
 // bins keeps fixed entities roughly sorted along one axis.
 type bins struct {
-	shelf
+	fixedColumns
 	spans []binSpan
 	// axis is 0 for x and 1 for y.
 	axis  int
 	ruler ruler
 	// reach is at least the size of every circle.
 	reach float32
+	// margin covers the rounding of sums with the reach, and of those in the test for touching.
+	margin float32
 }
 
-// ruler cuts one axis of the map into equal parts.
+// ruler maps a coordinate on one axis to one of several equal parts of the map.
 type ruler struct{ half, perUnit, last float32 }
 
 func makeRuler(half float32, parts int) ruler {
 	return ruler{half, float32(parts) / (2 * half), float32(parts - 1)}
 }
 
-// mark never falls as v rises. The first and last parts take all that is off the map.
+// mark returns the part that holds v. The first and last parts also hold everything off the map.
 func (r ruler) mark(v float32) int {
 	switch at := (v + r.half) * r.perUnit; {
 	case at >= r.last:
@@ -40,7 +42,7 @@ type binSpan struct{ start, end, limit int32 }
 
 // makeBins returns bins that span a map from -half to half, and have no room yet.
 func makeBins(half float32, axis int) bins {
-	return bins{spans: make([]binSpan, 1), axis: axis, ruler: ruler{half: half}}
+	return bins{spans: make([]binSpan, 1), axis: axis, ruler: ruler{half: half}, margin: half / (1 << 16)}
 }
 
 func (b *bins) spanOf(c circle) *binSpan {
@@ -62,56 +64,49 @@ func (b *bins) remove(holders []fixedHolder, c circle, place int32) {
 	b.fillFrom(int(place), int(span.end))
 }
 
-// layOut sizes the bins for these entities, and fills them.
-func (b *bins) layOut(holders []fixedHolder, all []fixedEntity) {
-	count := 1 + len(all)/binLoad
+// startCounting sizes the bins for so many entities. The caller counts each in its span's end, and then calls layOut.
+func (b *bins) startCounting(entities int) {
+	count := 1 + entities/binLoad
 	b.ruler, b.reach, b.spans = makeRuler(b.ruler.half, count), 0, withSpare(b.spans[:0], count)[:count]
 	clear(b.spans)
-	for i := range all {
-		b.spanOf(all[i].circle).end++
-	}
+}
+
+// layOut gives each span its lanes, and returns how many there are in all.
+func (b *bins) layOut() int {
 	var total int32
 	for i, span := range b.spans {
 		b.spans[i] = binSpan{total, total, total + (span.end+binSpare+lanes-1)/lanes*lanes}
 		total = b.spans[i].limit
 	}
-	b.reset(int(total))
-	for _, e := range all {
-		b.insert(holders, b.spanOf(e.circle), e)
-	}
+	return int(total)
 }
 
-// pageRange is the pages from first up to end.
-type pageRange struct{ first, end int32 }
+// laneRange is some whole pages of a column.
+type laneRange struct{ start, limit int32 }
 
-func (r pageRange) appendTo(pages []uint16) []uint16 {
-	for p := r.first; p < r.end; p++ {
-		pages = append(pages, uint16(p))
-	}
-	return pages
+// between returns the lanes that hold every circle whose centre is from low to high.
+func (b *bins) between(low, high float32) laneRange {
+	return laneRange{b.spans[b.ruler.mark(low-b.margin)].start, b.spans[b.ruler.mark(high+b.margin)].limit}
 }
 
-// between returns the pages that hold every circle whose centre is from low to high.
-func (b *bins) between(low, high float32) pageRange {
-	// The margin covers the rounding of the callers' sums, and of those in the test for touching.
-	margin := b.ruler.half / (1 << 16)
-	return pageRange{b.spans[b.ruler.mark(low-margin)].start / lanes, b.spans[b.ruler.mark(high+margin)].limit / lanes}
-}
-
-// appendSwept appends, once each, the pages that hold every circle that an edge of a view has passed along the axis.
-func (b *bins) appendSwept(pages []uint16, was, is asm.Box) []uint16 {
-	lowWas, lowIs, highWas, highIs := was.MinX, is.MinX, was.MaxX, is.MaxX
-	if b.axis == 1 {
-		lowWas, lowIs, highWas, highIs = was.MinY, is.MinY, was.MaxY, is.MaxY
-	}
-	var low pageRange
+// swept returns, once each, the lanes that hold every circle that the two edges of a view have passed along the axis.
+func (b *bins) swept(lowWas, lowIs, highWas, highIs float32) (low, high laneRange) {
 	if lowWas != lowIs {
-		low = b.between(min(lowWas, lowIs)-b.reach, max(lowWas, lowIs))
-		pages = low.appendTo(pages)
+		from, to := ordered(lowWas, lowIs)
+		low = b.between(from-b.reach, to)
 	}
 	if highWas != highIs {
-		high := b.between(min(highWas, highIs), max(highWas, highIs)+b.reach)
-		pages = pageRange{max(high.first, low.end), high.end}.appendTo(pages)
+		from, to := ordered(highWas, highIs)
+		high = b.between(from, to+b.reach)
+		high.start = max(high.start, low.limit)
+		high.limit = max(high.limit, high.start)
 	}
-	return pages
+	return low, high
+}
+
+// ordered returns the lesser and the greater of two numbers with no branch, and without the built-in functions' care for NaN.
+func ordered(a, b float32) (low, high float32) {
+	x, y := math.Float32bits(a), math.Float32bits(b)
+	swap := (x ^ y) & -uint32(bit(b < a))
+	return math.Float32frombits(x ^ swap), math.Float32frombits(y ^ swap)
 }

@@ -55,9 +55,8 @@ func (b *Boards) Update(standings []core.Standing, spec core.Spec) {
 		if i < MaxLeaders {
 			b.leaders = le.AppendUint32(le.AppendUint16(b.leaders, uint16(s.Player)), score)
 		}
-		if s.Alive && len(b.minimap) < MaxDots*dotBytes {
-			b.minimap = append(le.AppendUint16(b.minimap, uint16(s.Player)), dotStep(s.X/spec.HalfWidth), dotStep(s.Y/spec.HalfHeight))
-			b.minimap = le.AppendUint16(b.minimap, uint16(score>>16))
+		if len(b.minimap) < MaxDots*dotBytes {
+			b.minimap = appendDot(b.minimap, &b.ranked[i], &spec)
 		}
 	}
 }
@@ -74,6 +73,22 @@ func (b *Boards) AppendLeaderboard(dst []byte, viewer core.PlayerID) []byte {
 	}
 	dst = binary.LittleEndian.AppendUint16(append(dst, byte(OpLeaderboard)), rank)
 	return append(binary.LittleEndian.AppendUint16(dst, uint16(len(b.ranked))), b.leaders...)
+}
+
+// AppendLeaders appends the players on the leaderboard.
+func (b *Boards) AppendLeaders(players []core.PlayerID) []core.PlayerID {
+	for _, s := range b.ranked[:min(len(b.ranked), MaxLeaders)] {
+		players = append(players, s.Player)
+	}
+	return players
+}
+
+// AppendDotPlayers appends the players in a minimap's message.
+func AppendDotPlayers(players []core.PlayerID, minimap []byte) []core.PlayerID {
+	for at := 1; at < len(minimap); at += dotBytes {
+		players = append(players, core.PlayerID(binary.LittleEndian.Uint16(minimap[at:])))
+	}
+	return players
 }
 
 // Minimap returns the minimap's message, which lasts until the next Update.

@@ -1,64 +1,47 @@
 #include "textflag.h"
 #include "go_asm.h"
+#include "put_amd64.h"
 
 // The parts of the code at an index. Its length is read with its flag, which makes it too long for a pair.
-#define INDEX(i) 0(R8)(i*8)
-#define LENGTH(i) 2(R8)(i*8)
-#define FLAG(i) 3(R8)(i*8)
+#define LOW_HALF(i) 0(R8)(i*8)
+#define LENGTH(i) 3(R8)(i*8)
 #define BITS(i) 4(R8)(i*8)
 
-// PUT is putAt for the R13 bits in AX. It uses DX.
-#define PUT \
-	SHLXQ R11, AX, AX;  \
-	ORQ   AX, R12;      \
-	ADDL  R13, R11;     \
-	MOVQ  R12, (R10);   \
-	MOVL  R11, DX;      \
-	ANDL  $7, R11;      \
-	ANDL  $~7, DX;      \
-	SHRXQ DX, R12, R12; \
-	SHRL  $3, DX;       \
-	ADDQ  DX, R10
-
-// APPEND adds value to one of the job's lists. It uses BX, DX and R13.
-#define APPEND(value, list, count) \
-	MOVQ job+0(FP), BX;      \
-	MOVQ list(BX), DX;       \
-	MOVQ count(BX), R13;     \
-	MOVW value, (DX)(R13*2); \
+// APPEND adds value, which has so many bytes, to one of the job's lists. It uses BX, DX and R15.
+#define APPEND(MOVE, value, bytes, list, count) \
+	MOVQ job+0(FP), BX;          \
+	MOVQ list(BX), DX;           \
+	MOVQ count(BX), R15;         \
+	MOVE value, (DX)(R15*bytes); \
 	INCQ count(BX)
 
 // SI reads the known entities and DI writes those kept, while CX is the last of them. R8 is codes and R9 unsent.
-// R10 is the unfinished byte, which has the R11 bits in R12.
 TEXT ·putCodesBMI2(SB), NOSPLIT, $0-8
 	MOVQ job+0(FP), BX
 	MOVQ codesJob_known(BX), SI
 	MOVQ SI, DI
 	MOVQ codesJob_count(BX), CX
-	LEAQ -knownEntity__size(SI)(CX*knownEntity__size), CX
+	LEAQ -4(SI)(CX*4), CX
 	MOVQ codesJob_codes(BX), R8
 	MOVQ codesJob_unsent(BX), R9
 	MOVQ codesJob_writer(BX), AX
-	MOVQ bitWriter_tail(AX), R12
-	MOVQ bitWriter_at(AX), R11
-	MOVQ R11, R10
-	SHRQ $3, R10
-	ADDQ bitWriter_buf(AX), R10
-	ANDL $7, R11
+	OPEN_WRITER
 	JMP  next
 
 	// Most neighbours both stay in view, have no details, and fit in one put.
 	PCALIGN $32
 pair:
-	MOVWLZX knownEntity_index(SI), AX
-	MOVWLZX (knownEntity__size+knownEntity_index)(SI), BX
-	MOVWLZX LENGTH(AX), DX
-	MOVWLZX LENGTH(BX), R13
+	MOVL    (SI), AX
+	MOVL    4(SI), BX
+	MOVBLZX LENGTH(AX), DX
+	MOVBLZX LENGTH(BX), R13
 	ADDL    DX, R13
 	CMPL    R13, $const_maxPutBits
 	JHI     single
-	MOVWLZX INDEX(AX), R14
-	MOVWLZX INDEX(BX), R15
+	MOVL    $const_indexMask, R14
+	MOVL    R14, R15
+	ANDL    LOW_HALF(AX), R14
+	ANDL    LOW_HALF(BX), R15
 	CMPB    (R9)(R14*1), $0
 	JEQ     single
 	CMPB    (R9)(R15*1), $0
@@ -69,12 +52,10 @@ pair:
 	MOVL    BITS(BX), BX
 	SHLXQ   DX, BX, BX
 	ORQ     BX, AX
-	MOVQ    (SI), BX
-	MOVQ    BX, (DI)
-	MOVW    R14, knownEntity_index(DI)
-	MOVW    R15, (knownEntity__size+knownEntity_index)(DI)
-	ADDQ    $(2*knownEntity__size), SI
-	ADDQ    $(2*knownEntity__size), DI
+	MOVL    R14, (DI)
+	MOVL    R15, 4(DI)
+	ADDQ    $8, SI
+	ADDQ    $8, DI
 	PUT
 
 next:
@@ -83,44 +64,38 @@ next:
 	JHI  done
 
 single:
-	MOVWLZX knownEntity_slot(SI), R15
-	MOVWLZX knownEntity_index(SI), AX
-	ADDQ    $knownEntity__size, SI
-	MOVQ    $const_codeGone, DX
-	CMPQ    DX, (R8)(AX*8)
-	JEQ     went
-	MOVWLZX INDEX(AX), R14
+	MOVL    (SI), AX
+	MOVL    LOW_HALF(AX), R14
+	ANDL    $const_indexMask, R14
 	CMPB    (R9)(R14*1), $0
 	JEQ     went
 	MOVB    $0, (R9)(R14*1)
-	MOVW    R15, knownEntity_slot(DI)
-	MOVW    R14, knownEntity_index(DI)
-	ADDQ    $knownEntity__size, DI
-	CMPB    FLAG(AX), $0
-	JEQ     stayed
-	APPEND(R14, codesJob_restated, codesJob_restatedCount)
-
-stayed:
+	MOVL    R14, (DI)
+	ADDQ    $4, DI
 	MOVBLZX LENGTH(AX), R13
 	MOVL    BITS(AX), AX
-	PUT
-	JMP     next
+	BTRL    $const_codeLengthBits, R13
+	JCC     put
+	APPEND(MOVL, R14, 4, codesJob_absolute, codesJob_absoluteCount)
 
-went:
-	APPEND(R15, codesJob_left, codesJob_leftCount)
-	MOVL $((const_codeGone>>const_indexBits)&255), R13
-	MOVL $(const_codeGone>>const_codeShift), AX
+put:
+	ADDQ $4, SI
 	PUT
 	JMP  next
 
+went:
+	MOVQ job+0(FP), BX
+	MOVQ SI, R14
+	SUBQ codesJob_known(BX), R14
+	SHLQ $(32-2), R14
+	ORQ  AX, R14
+	APPEND(MOVQ, R14, 8, codesJob_left, codesJob_leftCount)
+	MOVL $((const_codeGone>>const_indexBits)&127), R13
+	MOVL $(const_codeGone>>const_codeShift), AX
+	JMP  put
+
 done:
 	MOVQ job+0(FP), BX
-	SUBQ codesJob_known(BX), DI
-	SHRQ $2, DI
-	MOVQ DI, codesJob_kept(BX)
 	MOVQ codesJob_writer(BX), AX
-	SUBQ bitWriter_buf(AX), R10
-	LEAQ (R11)(R10*8), R11
-	MOVQ R11, bitWriter_at(AX)
-	MOVQ R12, bitWriter_tail(AX)
+	CLOSE_WRITER
 	RET

@@ -3,61 +3,65 @@ package wire
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/morula-engine/morula/asm"
+	"github.com/morula-engine/morula/internal/kernel"
 )
 
-const (
-	// lanes is how many neighbours in a column make a page, so that a set of them is one word.
-	lanes    = asm.MaskLanes
-	allLanes = math.MaxUint32
-)
+// lanes is how many neighbours in a column make a page, so that a set of them is one word.
+const lanes = asm.MaskLanes
 
 func pagesFor(entities int) int { return (entities + lanes - 1) / lanes }
 
 // lowest returns the index in the columns of the lowest of some lanes of a page.
-func lowest(page uint16, some uint32) int { return int(page)*lanes + bits.TrailingZeros32(some) }
+func lowest(page int32, some uint32) int { return int(page)*lanes + bits.TrailingZeros32(some) }
 
-// Memory starts small, and grows seldom and by much: what is never touched costs nothing.
-const firstRoom, roomGrowth = 4, 16
+// Capacities double while they are small, so that a small room stays small. Past that they grow
+// rarely, in large steps, since memory that is never touched costs nothing.
+const minCapacity, smallCapacity, firstLargeCapacity, capacityGrowth = 64, 1 << 10, 1 << 14, 4
 
-// roomFor returns how many entries to reserve for n.
-func roomFor(n int) int {
-	room := firstRoom
-	for room < n {
-		room *= roomGrowth
+// capacityFor returns how many entries to reserve for n.
+func capacityFor(n int) int {
+	if n <= smallCapacity {
+		return min(max(minCapacity, 2<<bits.Len(uint(n))), smallCapacity)
 	}
-	return room
+	capacity := firstLargeCapacity
+	for capacity < n {
+		capacity *= capacityGrowth
+	}
+	return capacity
 }
 
-// withRoom returns s in memory for at least room entries.
-func withRoom[T any](s []T, room int) []T {
-	if room <= cap(s) {
-		return s
-	}
-	return append(make([]T, 0, room), s...)
-}
-
-// withSpare returns s with room for well over n entries, so that a need that wavers does not allocate.
+// withSpare returns s with capacity for n. If it must grow, it leaves room for small changes in n.
 func withSpare[T any](s []T, n int) []T {
-	if cap(s) >= n+n/8 {
+	if cap(s) >= n {
 		return s
 	}
-	return withRoom(s, n+n/2)
+	return kernel.WithCapacity(s, n+n/16+4*lanes)
 }
 
 // circle is an exact place and size, which decide who sees an entity.
 type circle struct{ x, y, r float32 }
 
+// spans returns 1 if the circle's square reaches the range from low to high on one axis, where it is at v.
+func spans(v, r, low, high float32) uint64 { return bit(v-r <= high) & bit(v+r >= low) }
+
+func (c circle) touches(box asm.Box) uint64 {
+	return spans(c.x, c.r, box.MinX, box.MaxX) & spans(c.y, c.r, box.MinY, box.MaxY)
+}
+
 // circles holds them in columns. In an empty lane x is NaN, so that it touches nothing.
 type circles struct{ x, y, r []float32 }
+
+func isNaN(v float32) bool { return math.IsNaN(float64(v)) }
 
 func (c *circles) at(i int) circle     { return circle{c.x[i], c.y[i], c.r[i]} }
 func (c *circles) set(i int, v circle) { c.x[i], c.y[i], c.r[i] = v.x, v.y, v.r }
 func (c *circles) empty(i int)         { c.x[i] = float32(math.NaN()) }
 
-func (c *circles) reserve(room int) {
-	c.x, c.y, c.r = withRoom(c.x, room), withRoom(c.y, room), withRoom(c.r, room)
+func (c *circles) reserve(capacity int) {
+	c.x, c.y, c.r = kernel.WithCapacity(c.x, capacity), kernel.WithCapacity(c.y, capacity), kernel.WithCapacity(c.r, capacity)
 }
 
 // extend adds empty lanes, within the room reserved, until there are n.
@@ -69,11 +73,9 @@ func (c *circles) extend(n int) {
 	}
 }
 
-// cull returns, in the memory of masks, the lanes of each of some whole pages that touch box.
-func (c *circles) cull(masks []uint32, pages []uint16, box asm.Box) []uint32 {
-	masks = masks[:len(pages)]
-	asm.CullMasks(masks, pages, c.x, c.y, c.r, box)
-	return masks
+// cull lists, in the memory of hits, those from one index up to another that touch box.
+func (c *circles) cull(hits []int32, from, to int, box asm.Box) []int32 {
+	return hits[:asm.Cull(hits, int32(from), c.x[from:to], c.y[from:to], c.r[from:to], box)]
 }
 
 // boxes holds bounds in columns.
@@ -85,6 +87,11 @@ func makeBoxes(n int) boxes {
 
 func (b *boxes) set(i int, box asm.Box) {
 	b.minX[i], b.minY[i], b.maxX[i], b.maxY[i] = box.MinX, box.MinY, box.MaxX, box.MaxY
+}
+
+// union returns the bounds of those from one index up to another, none of which has a NaN.
+func (b *boxes) union(from, to int) asm.Box {
+	return asm.Box{MinX: slices.Min(b.minX[from:to]), MinY: slices.Min(b.minY[from:to]), MaxX: slices.Max(b.maxX[from:to]), MaxY: slices.Max(b.maxY[from:to])}
 }
 
 // cull lists, in the memory of hits, those from one index up to another that touch box.

@@ -1,32 +1,40 @@
 package wire
 
 import (
+	"bytes"
 	"math"
 
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/internal/kernel"
+	"github.com/morula-engine/morula/pool"
 )
 
 const (
-	// MaxAge is the most frames that a baseline may lag. An older one gets a fresh state.
-	MaxAge = 255
-	// MaxEffects is the most effects in one state. The rest are missed.
+	// MaxEffects is the most effects in one state. Any more are dropped.
 	MaxEffects = 255
+	// MaxQuietMs is the longest that EncodeNews leaves a viewer without a state.
+	MaxQuietMs = 500
+	// settleMs is how long EncodeNews goes on after the last change. The page fades out
+	// an entity that has gone over the states that follow, and would freeze it halfway.
+	settleMs = 150
 
-	// A baseline reserves room for all that move in the world, up to this many, so that it does not grow in steady play.
-	// It touches only as much as its view needs.
-	maxBaselineRoom = 8192
-	// messageRoomEach is the bytes that an encoder reserves for each entity.
-	messageRoomEach = 8
+	// With room for all that it could know, a baseline does not grow in steady play. Thousands of viewers share out a smaller reserve.
+	allBaselinesCapacity, minBaselineCapacity = 2 << 20, 512
+	// bytesPerEntity is the bytes that an encoder reserves for each entity.
+	bytesPerEntity = 8
+	// maxHits is how many entries are culled at a time.
+	maxHits = 256
 
 	maxHeaderBytes = 64 + core.MaxOwnBytes
 	maxEntityBytes = 36
-	maxGoingBytes  = 6
+	maxRemoveBytes = 6
 	effectBytes    = 18
 
 	// maxViewQuanta keeps the corners of an endless view from wrapping.
 	maxViewQuanta = 1 << 30
 	baseFrameBits = 16
+	// A wide state has one bit more for the width of its slots.
 	slotWidthBits = 4
 )
 
@@ -45,159 +53,213 @@ type Ack struct {
 	Refused bool
 }
 
-// header is what each state gives as a difference from the one before.
-type header struct {
-	timeMs   int64
-	frame    uint32
-	sequence uint32
-	// The view's corners, in quanta.
-	minX, minY, maxX, maxY int32
-}
-
-// Baseline is what one viewer knows. The zero value knows nothing.
-type Baseline struct {
-	of     *Frame
-	number uint64
-	header header
-	// moving is in the order of the client's list.
-	moving []knownEntity
-	// isCopy marks one of the many that a viewer may keep, which therefore reserves nothing.
-	isCopy bool
-	// The view, and the ends of the logs, say which fixed entities are known.
-	box          asm.Box
-	placed, gone uint64
-}
-
-// Reset makes the next state start from nothing.
-func (b *Baseline) Reset() { *b = Baseline{moving: b.moving[:0]} }
-
-// CopyFrom makes b know what other does, reusing b's memory.
-func (b *Baseline) CopyFrom(other *Baseline) {
-	moving := b.moving[:0]
-	*b = *other
-	moving = append(moving, other.moving...)
-	b.moving, b.isCopy = moving, true
-}
-
-// leadsTo reports whether a difference can take b to the frame and a view of it.
-func (b *Baseline) leadsTo(f *Frame, box asm.Box) bool {
-	return b.of == f && f.number-b.number <= MaxAge && uint64(f.timeMs-b.header.timeMs) <= math.MaxUint32 &&
-		b.placed >= f.fixed.placed.first && b.gone >= f.fixed.gone.first && b.box.Touches(b.box) && box.Touches(box)
-}
-
-// Encoder is one worker's scratch space for writing states. It grows with the frames that it serves.
+// Encoder is one thread's scratch space for writing states, of any world. The zero value is ready.
+// It grows with the frames that it serves, and keeps nothing from one call to the next.
 type Encoder struct {
 	bitWriter
-	// unsent is 1 for the index of each moving entity that is in view and not yet written, and all 0 between calls.
-	unsent []uint8
-	// near has the moving entities' pages that may touch the view, in the memory of pages.
-	near, pages []uint16
-	masks       [3][]uint32
-	hits        [max(chapterPages, lanes) + asm.Slack]int32
-	found       []int32
-	codes       []code
-	// The moving entities whose details are yet to be written: restated has indices, and left has slots.
-	restated, left []uint16
-	// The fixed entities yet to be written. The first of departed, up to removed, have left the world.
-	departed []label
-	removed  int
-	arrived  []fixedEntity
-
-	scale    scale
-	slotBits uint
 	// The last body and eater written, against which the next are coded.
 	last      body
 	lastEater int32
+	// These are the frame's.
+	scale    scale
+	slotBits uint
+	slotMask pool.ID
+	vector   bool
+
+	// unsent is 1 for the index of each moving entity that is in view and not yet written, and all 0 between calls.
+	unsent []uint8
+	// near has the pages of those.
+	near  []int32
+	codes []code
+	// The moving entities whose details are yet to be written. The first two have indices.
+	absolute, added []uint32
+	left            []leaver
+	// The fixed entities yet to be written. The first of departed, up to removed, have left the world.
+	departed []label
+	removed  int
+	arrived  []track
+	// named has the two players of each effect that was written.
+	named []core.PlayerID
+
+	went, came [sweepPages*lanes + asm.Slack]int32
+	tiers      [tiers]tierPages
+	own        []uint32
+	changes    Changes
+	hits       [maxHits + asm.Slack]int32
 }
 
-// NewEncoder returns an encoder for a world. It takes its size from the frames, and so starts with no memory.
-func NewEncoder(core.Spec) *Encoder { return new(Encoder) }
-
-// Fit makes room to encode a frame. Encode does so too, but a worker that is seldom needed would then allocate at any time.
+// Fit grows the encoder's buffers for a frame. Encode does so too, but calling Fit for every
+// frame keeps a rarely used encoder from allocating in steady play.
 func (e *Encoder) Fit(f *Frame) {
-	s := &f.fixed
-	moving, fixed := f.Room(), max(cap(s.alongX.x), cap(s.alongY.x), roomFor(len(s.others.labels)))
-	pages := pagesFor(max(moving, fixed, len(s.placed.x), len(s.gone.x))) + 1
-	if moving > len(e.codes) || e.unsent == nil {
-		e.unsent, e.codes = make([]uint8, moving+lanes), make([]code, moving)
-		e.restated, e.left = make([]uint16, 0, moving), make([]uint16, 0, moving)
+	moving, fixed := f.Capacity(), min(cap(f.fixed.alongX.x)+cap(f.fixed.others.x), pool.NarrowSlots)
+	if moving+lanes > len(e.unsent) {
+		e.unsent, e.near = make([]uint8, moving+lanes), make([]int32, 0, pagesFor(moving)+asm.Slack)
 	}
-	if fixed > cap(e.found) {
-		e.found, e.departed, e.arrived = make([]int32, 0, fixed), make([]label, 0, fixed), make([]fixedEntity, 0, fixed)
+	e.fitKnown(min(moving, 2*f.budget))
+	if fixed > cap(e.arrived) {
+		fixed += fixed / 2
+		e.departed, e.arrived = make([]label, 0, fixed), make([]track, 0, fixed)
 	}
-	if pages > cap(e.pages) {
-		e.pages, e.masks = make([]uint16, 0, pages), [...][]uint32{make([]uint32, pages), make([]uint32, pages), make([]uint32, pages)}
-	}
-	if size := maxHeaderBytes + (moving+fixed)*messageRoomEach; size > len(e.buf) {
+	if size := maxHeaderBytes + (len(e.codes)+cap(e.arrived))*bytesPerEntity; size > len(e.buf) {
 		e.buf = make([]byte, size)
 	}
 }
 
+// Release lets go of the last frame, so that an idle encoder keeps no world alive.
+func (e *Encoder) Release() { e.changes = Changes{Gone: e.changes.Gone} }
+
+// fitKnown makes room for the changes of so many entities. The assembly checks no bounds.
+func (e *Encoder) fitKnown(n int) {
+	if n >= cap(e.left) {
+		e.codes, e.left, e.absolute, e.added = make([]code, n), make([]leaver, 0, n+1), make([]uint32, 0, n), make([]uint32, 0, n)
+	}
+}
+
+// begin compares a view with its baseline, as far as the fixed entities and the marks of the moving ones.
+// It returns the baseline's age, and how many moving entities are marked unless the view is over its budget.
+func (e *Encoder) begin(f *Frame, base *Baseline, viewer core.PlayerID, box asm.Box) (fresh bool, age uint32, visible int) {
+	e.Fit(f)
+	e.scale, e.slotBits, e.slotMask, e.vector, e.named = f.scale, f.slotBits, f.moving.slotMask, f.moving.vector, e.named[:0]
+	base.Prefetch()
+	if fresh = !base.canDiff(f, box); fresh {
+		base.Reset()
+		base.of = f
+	}
+	if !base.Lossy {
+		n := min(f.Capacity(), f.budget, max(allBaselinesCapacity/max(f.viewers, 1), minBaselineCapacity))
+		base.indices, base.slots = kernel.WithCapacity(base.indices, n), kernel.WithCapacity(base.slots, n)
+	}
+	e.fitKnown(base.known())
+	age, base.number = uint32(f.number-base.number), f.number
+	e.diffFixed(f, base, box, fresh)
+	if !base.focus.on {
+		if visible = e.markVisible(&f.moving, box); visible <= f.budget {
+			return fresh, age, visible
+		}
+		for _, page := range e.near {
+			*e.marksOf(page) = [lanes]uint8{}
+		}
+	}
+	e.markFocused(f, &base.focus, viewer, box)
+	return fresh, age, overBudget
+}
+
+const overBudget = -1
+
+// admit lists in e.added the moving entities that come into view, and adds them to base.
+func (e *Encoder) admit(f *Frame, base *Baseline, visible int) {
+	if visible == overBudget {
+		e.listFocusedAdds()
+	} else {
+		e.listAdds(visible - base.known())
+	}
+	base.add(&f.moving, e.added)
+}
+
 // Encode returns the state that takes a viewer from base to its view of the
 // frame, and advances base to match. The bytes last until the next call.
-func (e *Encoder) Encode(f *Frame, base *Baseline, view *core.View, ack Ack) []byte {
-	e.Fit(f)
-	fetch(base.moving)
-	fresh := !base.leadsTo(f, view.Box)
-	if fresh {
-		*base = Baseline{of: f, moving: base.moving[:0], isCopy: base.isCopy}
-		e.findAllFixed(&f.fixed, view.Box)
-	} else {
-		e.compareFixed(&f.fixed, base, view.Box)
-	}
-	if !base.isCopy {
-		base.moving = withRoom(base.moving, min(f.Room(), maxBaselineRoom))
-	}
-	age := uint32(f.number - base.number)
-	visible := e.markVisible(f.moving, view.Box)
-
+func (e *Encoder) Encode(f *Frame, base *Baseline, viewer core.PlayerID, view *core.View, ack Ack) []byte {
+	fresh, age, visible := e.begin(f, base, viewer, view.Box)
 	e.putHeader(f, base, view, ack, fresh)
-	e.putChanges(f, base, age)
-	e.putFixedGoings()
-	e.putMovingComings(f.moving, base, visible)
-	e.putFixedComings()
-	if fresh || age > 0 {
+	if base.Lossy {
+		e.putLossyChanges(&f.moving, base, age)
+	} else {
+		e.putChanges(&f.moving, base, age)
+	}
+	e.putDetails(f, age)
+	e.putFixedRemoves()
+	e.admit(f, base, visible)
+	e.putEntities(f.moving.tracks, e.added, len(e.added), withName|withStep)
+	e.put(0, 1)
+	e.putEntities(e.arrived, nil, len(e.arrived), withName)
+	e.put(0, 1)
+	if len(f.effects) > 0 && (fresh || age > 0) {
 		e.putEffects(f.effects, view.Box)
 	}
-	e.endList()
-
-	base.number, base.box, base.placed, base.gone = f.number, view.Box, f.fixed.placed.end, f.fixed.gone.end
+	e.put(0, 1)
 	return e.bytes()
 }
 
+// EncodeNews is Encode, but returns nil if the state, like those of the last settleMs, would tell
+// the viewer nothing but the time. The baseline must not be Lossy.
+func (e *Encoder) EncodeNews(f *Frame, base *Baseline, viewer core.PlayerID, view *core.View, ack Ack) []byte {
+	was, continues := base.header, base.canDiff(f, view.Box) && f.number-base.number == 1
+	state := e.Encode(f, base, viewer, view, ack)
+	now := base.header
+	now.timeMs, now.frame = was.timeMs, was.frame
+	if !continues || now != was || ack.Refused || !bytes.Equal(view.Own, base.own) || !e.allRest(f, base) {
+		base.own, base.changedMs = append(kernel.WithCapacity(base.own[:0], minCapacity), view.Own...), f.timeMs
+	} else if was.timeMs-base.changedMs >= settleMs && f.timeMs-was.timeMs < MaxQuietMs {
+		base.header = was
+		return nil
+	}
+	return state
+}
+
+// allRest reports whether the last state changed no entity.
+func (e *Encoder) allRest(f *Frame, base *Baseline) bool {
+	if len(e.left)+len(e.added)+len(e.departed)+len(e.arrived)+len(e.named) > 0 {
+		return false
+	}
+	for _, i := range base.indices {
+		if f.moving.tracks[i].rest == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// AppendPlayers appends the players whom the last state names: the owners of what came, and those of its effects. Some may repeat, or be 0.
+func (e *Encoder) AppendPlayers(players []core.PlayerID, f *Frame) []core.PlayerID {
+	for _, i := range e.added {
+		players = append(players, f.moving.tracks[i].Owner())
+	}
+	for i := range e.arrived {
+		if owner := e.arrived[i].Owner(); owner != 0 {
+			players = append(players, owner)
+		}
+	}
+	return append(players, e.named...)
+}
+
 func (e *Encoder) putHeader(f *Frame, base *Baseline, view *core.View, ack Ack, fresh bool) {
-	own := view.Own[:min(len(view.Own), core.MaxOwnBytes)]
-	e.buf[0], e.buf[1] = byte(OpState), byte(len(own))
+	own, op, widthBits := view.Own[:min(len(view.Own), core.MaxOwnBytes)], OpState, uint(slotWidthBits)
+	if f.Wide() {
+		op, widthBits = OpWideState, slotWidthBits+1
+	}
+	e.buf[0], e.buf[1] = byte(op), byte(len(own))
 	e.at, e.tail = 8*uint(2+copy(e.buf[2:], own)), 0
 
 	limit := maxViewQuanta * f.quantum
 	corner := func(v float32) int32 { return f.scale.round(core.Clamp(v, -limit, limit)) }
-	box, was := view.Box, base.header
-	now := header{f.timeMs, uint32(f.number), ack.Sequence, corner(box.MinX), corner(box.MinY), corner(box.MaxX), corner(box.MaxY)}
-	e.put(flagFresh*bit(fresh)|flagRefused*bit(ack.Refused)|uint64(f.slotBits-1)<<flagBits, flagBits+slotWidthBits)
+	box, was := &view.Box, &base.header
+	minX, minY, maxX, maxY := corner(box.MinX), corner(box.MinY), corner(box.MaxX), corner(box.MaxY)
+	flags := flagFresh*bit(fresh) | flagRefused*bit(ack.Refused) | uint64(f.slotBits-1)<<flagBits
 	if fresh {
-		e.put(uint64(math.Float32bits(f.quantum)), 32)
-		e.number(uint32(now.timeMs >> 32))
+		e.put(flags|uint64(math.Float32bits(f.quantum))<<(flagBits+widthBits), flagBits+widthBits+32)
+		e.number(uint32(f.timeMs >> 32))
 	} else {
-		e.put(uint64(uint16(was.frame)), baseFrameBits)
+		e.put(flags|uint64(uint16(was.frame))<<(flagBits+widthBits), flagBits+widthBits+baseFrameBits)
 	}
-	e.number(now.frame - was.frame)
-	e.number(uint32(now.timeMs - was.timeMs))
-	e.number(now.sequence - was.sequence)
-	e.pair(now.minX-was.minX, now.minY-was.minY)
-	e.pair(now.maxX-was.maxX, now.maxY-was.maxY)
-	base.header, e.scale, e.slotBits, e.last, e.lastEater = now, f.scale, f.slotBits, body{x: now.minX, y: now.minY}, 0
+	e.number(uint32(f.number) - was.frame)
+	e.number(uint32(f.timeMs - was.timeMs))
+	e.number(ack.Sequence - was.sequence)
+	e.pair(minX-was.minX, minY-was.minY)
+	e.pair(maxX-was.maxX, maxY-was.maxY)
+	was.timeMs, was.frame, was.sequence, was.minX, was.minY, was.maxX, was.maxY = f.timeMs, uint32(f.number), ack.Sequence, minX, minY, maxX, maxY
+	e.last, e.lastEater = body{x: minX, y: minY}, 0
 }
 
 func (e *Encoder) putEffects(effects []core.Event, box asm.Box) {
-	e.reserve(min(len(effects), MaxEffects) * effectBytes)
-	for i, sent := 0, 0; i < len(effects) && sent < MaxEffects; i++ {
+	e.reserve(min(len(effects), MaxEffects)*effectBytes + 1)
+	e.named = kernel.WithCapacity(e.named, 2*MaxEffects)
+	for i := 0; i < len(effects) && len(e.named) < 2*MaxEffects; i++ {
 		if event := &effects[i]; box.Touches(asm.BoxAround(event.X, event.Y, 0, 0)) {
 			e.put(1|uint64(event.Kind)<<1|uint64(event.Player)<<9|uint64(event.Other)<<25, 41)
 			for _, v := range [...]float32{event.X, event.Y, event.Value} {
 				e.put(uint64(math.Float32bits(v)), 32)
 			}
-			sent++
+			e.named = append(e.named, event.Player, event.Other)
 		}
 	}
 }

@@ -1,94 +1,131 @@
 package wire
 
 import (
+	"slices"
+
 	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/internal/kernel"
 	"github.com/morula-engine/morula/pool"
 )
 
 const (
-	// usualLogMemory is how many comings, and goings, of fixed entities a viewer may miss before it needs a fresh state.
-	usualLogMemory = 4096
+	// A viewer that has missed more adds, or removes, than the logs hold needs a fresh state. They hold
+	// one for every 16 fixed entities, within these bounds, and always a whole frame's.
+	minLogCapacity, maxLogCapacity = 256, 4096
+	// logHeadroom is how many frames like the busiest the logs hold, up to maxLogCapacity.
+	logHeadroom = 4
+	// maxPrefetched is about as many changes as the first-level cache has room for.
+	maxPrefetched = 48
+	// Up to maxUnsorted entities are not worth sorting for few viewers.
+	maxUnsorted = 12_000
 	// An entity that reaches over this share of the map's shorter half is large.
 	largeShare = 1.0 / 32
-	// The bins are laid out anew when a page of entities, and one in this many, have found theirs full.
+	// The bins are rebuilt once more than a page of entities, plus one in this many, have found their bin full.
 	spillShare = 256
 )
 
-// fixedSet mirrors the entities that never change. What a viewer knows of them
-// follows from its last box and how far the two logs had got, so it keeps no list.
+// fixedSet holds the fixed entities. Which of them a viewer knows follows from its last view box
+// and its positions in the logs of adds and removes, so no list is kept for each viewer.
 type fixedSet struct {
 	holders      []fixedHolder // by slot
 	placed, gone changeLog
 	// The entities are sorted along x, and again along y, so that the thin strip
 	// that any edge of a view sweeps in a frame lies in a page or two.
 	alongX, alongY bins
-	// others has those that would widen every strip, and the spilled, whose bin was full. Every viewer looks at them.
-	others    heap
+	// others holds the large entities, which would widen every strip, and those whose bin was full. Every viewer tests them all.
+	others    unsorted
 	spilled   int
 	largeSize float32
-	sorting   []fixedEntity
+	count     int
+	// unsorted leaves every entity in others, which takes a third of the memory.
+	unsorted bool
 }
 
 type fixedHolder struct {
 	id pool.ID // zero while the slot is empty
-	// places has its indices in alongX and alongY, or its index in others and inHeap.
+	// places has its indices in alongX and alongY, or its index in others and inUnsorted.
 	places [2]int32
+	// meal is its index in Scene.Eaten, which may be left from an older scene.
+	meal uint32
 }
 
-const inHeap = -1
+const inUnsorted = -1
 
 func makeFixedSet(spec core.Spec) fixedSet {
 	s := fixedSet{
 		alongX: makeBins(spec.HalfWidth, 0), alongY: makeBins(spec.HalfHeight, 1),
 		largeSize: min(spec.HalfWidth, spec.HalfHeight) * largeShare,
 	}
-	s.placed.fit(min(spec.Slots, usualLogMemory-lanes))
-	s.gone.fit(min(spec.Slots, usualLogMemory-lanes))
+	s.fitLogs(min(spec.Slots, minLogCapacity-lanes))
 	return s
 }
 
-func (f *Frame) captureFixed() {
-	s, changes := &f.fixed, f.scene.Fixed
-	// No viewer can have known a frame before the first. A later one's changes must be remembered whole.
-	if f.number > 1 {
-		s.placed.fit(min(len(changes), pool.MaxSlots))
-		s.gone.fit(min(len(changes), pool.MaxSlots))
+func (s *fixedSet) fitLogs(entries int) {
+	s.placed.fit(entries)
+	s.gone.fit(entries)
+}
+
+// reserveAmply is for a large world, where a little more memory does not matter, and saves growing in the middle of play.
+func (s *fixedSet) reserveAmply() {
+	s.fitLogs(maxLogCapacity - lanes)
+	for _, c := range []*fixedColumns{&s.alongX.fixedColumns, &s.alongY.fixedColumns} {
+		c.labels = kernel.WithCapacity(c.labels, len(c.labels)+len(c.labels)/2)
+		c.reserve(cap(c.labels))
 	}
-	s.fetch(changes)
+}
+
+func (f *Frame) captureFixed() {
+	s, changes, meals := &f.fixed, f.scene.Fixed, f.scene.Eaten
+	if f.number > 1 { // No viewer can have known a frame before the first.
+		s.fitLogs(min(max(len(changes), min(max(logHeadroom*len(changes), s.count/16), maxLogCapacity-lanes)), f.slots))
+	} else {
+		s.others.grow(len(changes) + len(changes)/64)
+	}
+	// Of several meals in one slot, only the first can be of an entity that viewers know.
+	for i, m := range slices.Backward(meals) {
+		s.holders[f.moving.slotOf(m.Food)].meal = uint32(i)
+	}
+	s.prefetch(changes, f.moving.slotMask)
 	for i := range changes {
 		c := &changes[i]
-		slot := c.ID.Slot()
-		if id := s.holders[slot].id; id != 0 && (id == c.ID || !c.Gone) {
-			s.remove(slot, f.eaterOf(id))
+		slot := f.moving.slotOf(c.ID)
+		if h := &s.holders[slot]; h.id != 0 && (h.id == c.ID || !c.Gone) {
+			eater := int32(noEater)
+			if int(h.meal) < len(meals) && meals[h.meal].Food == h.id {
+				eater = int32(f.moving.slotOf(meals[h.meal].Eater))
+			}
+			s.remove(slot, eater)
 		}
 		if !c.Gone {
-			s.place(&c.Entity)
+			s.place(slot, &c.Entity)
 		}
 	}
-	if s.spilled > lanes+len(s.alongX.labels)/spillShare {
-		s.layOut()
+	if s.spilled > lanes+len(s.alongX.labels)/spillShare && (!s.unsorted || len(s.alongX.labels) > 0 || s.count > maxUnsorted) {
+		s.rebuild()
 	}
 }
 
-// fetch reads what the removals will need. Here the cache misses overlap, while the loop that follows would wait for each in turn.
-//
-//go:noinline
-func (s *fixedSet) fetch(changes []core.FixedChange) (sum float32) {
-	for i := range changes {
-		if h := &s.holders[changes[i].ID.Slot()]; changes[i].Gone && h.id != 0 && h.places[1] != inHeap {
-			x, y := s.alongX.entity(int(h.places[0])), s.alongY.entity(int(h.places[1]))
-			sum += x.x + x.y + x.r + float32(x.look) + y.x + y.y + y.r + float32(y.look)
+// prefetch asks for what the changes will touch. The loop that follows would wait for one cache miss after another.
+func (s *fixedSet) prefetch(changes []core.FixedChange, slotMask pool.ID) {
+	for i := range changes[:min(len(changes), maxPrefetched)] {
+		if c := &changes[i]; !c.Gone {
+			at := circle{c.X, c.Y, c.Size}
+			s.alongX.prefetch(s.alongX.spanOf(at).end)
+			s.alongY.prefetch(s.alongY.spanOf(at).end)
+		} else if h := &s.holders[c.ID&slotMask]; h.id != 0 && h.places[1] != inUnsorted {
+			s.alongX.prefetch(h.places[0])
+			s.alongY.prefetch(h.places[1])
 		}
 	}
-	return sum
 }
 
-func (s *fixedSet) isSmall(c circle) bool { return c.r >= 0 && c.r <= s.largeSize }
+// isSmall leaves out an entity that is nowhere, which the bins would take for an empty lane.
+func (s *fixedSet) isSmall(c circle) bool { return c.r >= 0 && c.r <= s.largeSize && !isNaN(c.x) }
 
-func (s *fixedSet) place(from *core.Entity) {
-	slot := from.ID.Slot()
-	e := fixedEntity{circle{from.X, from.Y, from.Size}, label{s.placed.end<<16 | uint64(slot), lookOf(from.Kind, from.Owner), from.Extra}}
-	s.placed.note(e)
+func (s *fixedSet) place(slot uint32, from *core.Entity) {
+	e := fixedEntity{circle{from.X, from.Y, from.Size}, label{s.placed.end<<maxSlotBits | uint64(slot), lookOf(from.Kind, from.Owner), from.Extra}}
+	s.placed.push(e)
+	s.count++
 	s.holders[slot].id = from.ID
 	if x, y := s.alongX.spanOf(e.circle), s.alongY.spanOf(e.circle); s.isSmall(e.circle) && x.end < x.limit && y.end < y.limit {
 		s.alongX.insert(s.holders, x, e)
@@ -99,9 +136,9 @@ func (s *fixedSet) place(from *core.Entity) {
 	}
 }
 
-func (s *fixedSet) remove(slot uint16, eater int32) {
+func (s *fixedSet) remove(slot uint32, eater int32) {
 	var e fixedEntity
-	if places := s.holders[slot].places; places[1] == inHeap {
+	if places := s.holders[slot].places; places[1] == inUnsorted {
 		e = s.others.entity(int(places[0]))
 		s.others.remove(s.holders, places[0])
 		s.spilled -= int(bit(s.isSmall(e.circle)))
@@ -111,32 +148,68 @@ func (s *fixedSet) remove(slot uint16, eater int32) {
 		s.alongY.remove(s.holders, e.circle, places[1])
 	}
 	s.holders[slot].id = 0
+	s.count--
 	if at := e.placedAt(); at >= s.placed.first {
 		s.placed.empty(s.placed.indexOf(at))
 	}
 	e.extra = uint32(eater)
-	s.gone.note(e)
+	s.gone.push(e)
 }
 
-// layOut sorts every small entity into new bins.
-func (s *fixedSet) layOut() {
-	count := s.spilled
-	for _, span := range s.alongX.spans {
-		count += int(span.end - span.start)
-	}
-	all := withSpare(s.sorting[:0], count)
-	for _, span := range s.alongX.spans {
-		for i := span.start; i < span.end; i++ {
-			all = append(all, s.alongX.entity(int(i)))
+// rebuild sorts every small entity into new bins. Each axis is rebuilt from the other, so it needs no third copy.
+func (s *fixedSet) rebuild() {
+	x, y := &s.alongX, &s.alongY
+	small := func(yield func(fixedEntity) bool) {
+		for i := range x.labels {
+			if !isNaN(x.x[i]) && !yield(x.entity(i)) {
+				return
+			}
+		}
+		for i := range slices.Backward(s.others.labels) {
+			if e := s.others.entity(i); s.isSmall(e.circle) && !yield(e) {
+				return
+			}
 		}
 	}
-	for i := len(s.others.labels) - 1; i >= 0; i-- {
-		if e := s.others.entity(i); s.isSmall(e.circle) {
-			all = append(all, e)
-			s.others.remove(s.holders, int32(i))
+	count := s.count - len(s.others.labels) + s.spilled
+	x.startCounting(count)
+	y.startCounting(count)
+	for e := range small {
+		x.spanOf(e.circle).end++
+		y.spanOf(e.circle).end++
+	}
+	lanesOfX := x.layOut()
+	y.reset(y.layOut())
+	for e := range small {
+		y.insert(s.holders, y.spanOf(e.circle), e)
+		span := x.spanOf(e.circle)
+		s.holders[e.slot()].places[0] = span.end
+		span.end++
+	}
+	x.reset(lanesOfX)
+	x.reach = y.reach
+	for i := range y.labels {
+		if !isNaN(y.x[i]) {
+			x.put(int(s.holders[y.labels[i].slot()].places[0]), y.entity(i))
 		}
 	}
-	s.alongX.layOut(s.holders, all)
-	s.alongY.layOut(s.holders, all)
-	s.sorting, s.spilled = all, 0
+	s.dropSpilled()
+}
+
+// dropSpilled takes the small entities out of others, once they are in the bins.
+func (s *fixedSet) dropSpilled() {
+	u := &s.others
+	for i := range slices.Backward(u.labels) {
+		if s.isSmall(u.at(i)) {
+			places := &s.holders[u.labels[i].slot()].places
+			inBins := *places
+			u.remove(s.holders, int32(i))
+			*places = inBins
+		}
+	}
+	if len(u.labels) == 0 && s.spilled > s.count/2 {
+		*u = unsorted{} // A world's first entities all came through here.
+		u.grow(capacityFor(lanes + s.count/spillShare))
+	}
+	s.spilled = 0
 }

@@ -19,19 +19,19 @@ type followJob struct {
 	kind       *uint8
 	owner      *core.PlayerID
 	extra      *uint32 // Nil if all are 0.
-	lasts      *uint16
+	lasts      *uint32
 	tracks     *track
 
 	before *track
 	codes  *code
-	forms  *turnForms
+	forms  *accelForms
 	scale  scale
 	// first is the run's index in the frame, top the last in before, and spare the task's own in codes.
 	first, count, top, spare uint32
 }
 
 // followMany does the work of startTracks and linkTracks for as many entities as fill whole vectors, and returns how many.
-func (s *movingSet) followMany(from int, lasts []uint16) int {
+func (s *movingSet) followMany(from int, lasts []uint32) int {
 	n := len(lasts) &^ (followLanes - 1)
 	if n == 0 {
 		return 0
@@ -40,7 +40,7 @@ func (s *movingSet) followMany(from int, lasts []uint16) int {
 	job := followJob{
 		x: runOf(s.x, from, n), y: runOf(s.y, from, n), size: runOf(s.r, from, n), id: runOf(scene.ID, from, n),
 		kind: runOf(scene.Kind, from, n), owner: runOf(scene.Owner, from, n), lasts: &lasts[0], tracks: runOf(s.tracks, from, n),
-		before: &s.before[0], codes: runOf(s.codes[:spare], 0, len(s.before)), forms: &s.forms, scale: s.scale,
+		before: &s.before[0], codes: runOf(s.codes[:spare], 0, len(s.before)), forms: &forms, scale: s.scale,
 		first: uint32(from), count: uint32(n), top: uint32(len(s.before) - 1), spare: uint32(spare),
 	}
 	if len(scene.Extra) > 0 {

@@ -7,8 +7,8 @@
 
 // LENGTH_OF has a code's flag above its length.
 #define BITS_OF(code) ((code)>>const_codeShift)
-#define LENGTH_OF(code) (((code)>>const_indexBits)&0xffff)
+#define LENGTH_OF(code) (((code)>>const_indexBits)&0xff)
 
-// RESIZED_FIXED counts the bits of a resized code that are neither growth nor turn.
+// RESIZED_FIXED counts the bits of a resized code that are neither growth nor acceleration.
 #define RESIZED_FIXED (LENGTH_OF(const_codeResized)+2*const_shortWidthBits)
 #define MAX_GROWTH_BITS ((1<<const_shortWidthBits)-1)

@@ -21,8 +21,8 @@
 #define RESIZED_BITS 416(SP)
 #define RESIZED_TAIL 448(SP)
 #define TOO_LONG 480(SP)
-#define RESTATED_BITS 512(SP)
-#define RESTATED_LENGTH 544(SP)
+#define ABSOLUTE_BITS 512(SP)
+#define ABSOLUTE_LENGTH 544(SP)
 #define PREFIXES 576(SP)
 #define PREFIX_TAILS 608(SP)
 #define WIDTHS 640(SP)
@@ -48,7 +48,7 @@
 	VSHUFPS   $0x88, Y15, Y14, Y14; \
 	VPERMQ    $0xd8, Y14, to
 
-// TRANSPOSE turns 4 by 4 words over, in each half of the vectors. It uses Y14 and Y15.
+// TRANSPOSE transposes 4 by 4 words, in each half of the vectors. It uses Y14 and Y15.
 #define TRANSPOSE(a, b, c, d) \
 	VPUNPCKLDQ  b, a, Y14;   \
 	VPUNPCKHDQ  b, a, b;     \
@@ -137,12 +137,12 @@ TEXT ·followVector(SB), 0, $672-8
 	SPLAT(BITS_OF(const_codeResized), RESIZED_BITS)
 	SPLAT(RESIZED_FIXED-1, RESIZED_TAIL)
 	SPLAT(const_maxCodeBits+1, TOO_LONG)
-	SPLAT(BITS_OF(const_codeRestated), RESTATED_BITS)
-	SPLAT(LENGTH_OF(const_codeRestated), RESTATED_LENGTH)
+	SPLAT(BITS_OF(const_codeAbsolute), ABSOLUTE_BITS)
+	SPLAT(LENGTH_OF(const_codeAbsolute), ABSOLUTE_LENGTH)
 	MOVQ         followJob_forms(DI), AX
-	KEEP(VBROADCASTI128, turnForms_prefixes(AX), PREFIXES)
-	KEEP(VBROADCASTI128, turnForms_prefixTails(AX), PREFIX_TAILS)
-	KEEP(VBROADCASTI128, turnForms_widths(AX), WIDTHS)
+	KEEP(VBROADCASTI128, accelForms_prefixes(AX), PREFIXES)
+	KEEP(VBROADCASTI128, accelForms_prefixTails(AX), PREFIX_TAILS)
+	KEEP(VBROADCASTI128, accelForms_widths(AX), WIDTHS)
 	MOVQ         followJob_tracks(DI), R13
 	MOVQ         followJob_before(DI), R14
 	XORL         BX, BX
@@ -150,7 +150,7 @@ TEXT ·followVector(SB), 0, $672-8
 eight:
 	// An index past the last frame's end is stale. The top track, read in its place, has another id.
 	MOVQ      followJob_lasts(DI), R12
-	VPMOVZXWD (R12)(BX*2), Y12
+	VMOVDQU   (R12)(BX*4), Y12
 	VPMINUD   TOP, Y12, Y12
 	VPSLLD    $TRACK_SHIFT, Y12, Y0
 	VMOVDQU   Y0, PLACES(SP)
@@ -193,7 +193,7 @@ eight:
 	VPBLENDVB Y4, Y12, Y5, Y5
 	VMOVDQU   Y5, PLACES(SP)
 
-	// Y5 and Y6 get the turn, Y12 both of its fields together, and Y10 the growth.
+	// Y5 and Y6 get the acceleration, Y12 both of its fields together, and Y10 the growth.
 	VPSLLD $16, Y6, Y5
 	VPSRAD $16, Y5, Y5
 	VPSRAD $16, Y6, Y6
@@ -222,14 +222,14 @@ eight:
 	VPADDD   HALF_STEP, Y9, Y9
 	VPOR     Y9, Y8, Y8
 	VPSRLD   $16, Y8, Y8
-	VPSRLD   $const_maxTurnBits, Y12, Y0
+	VPSRLD   $const_maxAccelBits, Y12, Y0
 	VPSRLD   $MAX_GROWTH_BITS, Y10, Y1
 	VPOR     Y8, Y11, Y11
 	VPOR     Y1, Y0, Y0
 	VPOR     Y0, Y11, Y11
 	VPCMPEQD Y13, Y11, Y11
 
-	// What comes before a turn is Y0, of Y1+1 bits. The turn's fields have Y12 bits. First, as resizedCode has them.
+	// What comes before an acceleration is Y0, of Y1+1 bits. The acceleration's fields have Y12 bits. First, as resizedCode has them.
 	WIDTH(Y12, Y12)
 	WIDTH(Y10, Y1)
 	VPSLLVD Y1, Y12, Y0
@@ -260,8 +260,8 @@ eight:
 	VMOVDQU   TOO_LONG, Y2
 	VPCMPGTD  Y1, Y2, Y2
 	VPAND     Y2, Y11, Y11
-	VMOVDQU   RESTATED_BITS, Y2
-	VMOVDQU   RESTATED_LENGTH, Y3
+	VMOVDQU   ABSOLUTE_BITS, Y2
+	VMOVDQU   ABSOLUTE_LENGTH, Y3
 	VPBLENDVB Y11, Y0, Y2, Y0
 	VPBLENDVB Y11, Y1, Y3, Y1
 	VPSLLD    $const_indexBits, Y1, Y1

@@ -34,7 +34,7 @@
 	FADD2(20, 15, 15);           \
 	VUZP1  V15.S4, V14.S4, to.S4
 
-// TRANSPOSE turns 4 by 4 words over. It uses V14 and V15.
+// TRANSPOSE transposes 4 by 4 words. It uses V14 and V15.
 #define TRANSPOSE(a, b, c, d) \
 	VZIP1 b.S4, a.S4, V14.S4;   \
 	VZIP2 b.S4, a.S4, b.S4;     \
@@ -105,17 +105,16 @@ TEXT ·followVector(SB), NOSPLIT, $0-8
 	SPLAT(0x0101, V24)
 	SPLAT(BITS_OF(const_codeResized), V25)
 	SPLAT(RESIZED_FIXED-1, V26)
-	SPLAT(BITS_OF(const_codeRestated), V27)
-	SPLAT(LENGTH_OF(const_codeRestated), V28)
+	SPLAT(BITS_OF(const_codeAbsolute), V27)
+	SPLAT(LENGTH_OF(const_codeAbsolute), V28)
 	MOVD  followJob_forms(R15), R0
-	FMOVQ turnForms_prefixes(R0), F29
-	FMOVQ turnForms_prefixTails(R0), F30
-	FMOVQ turnForms_widths(R0), F31
+	FMOVQ accelForms_prefixes(R0), F29
+	FMOVQ accelForms_prefixTails(R0), F30
+	FMOVQ accelForms_widths(R0), F31
 
 four:
 	// An index past the last frame's end is stale. The top track, read in its place, has another id.
-	VLD1.P 8(R8), [V12.H4]
-	VUXTL  V12.H4, V12.S4
+	VLD1.P 16(R8), [V12.S4]
 	VUMIN  V17.S4, V12.S4, V12.S4
 	LOAD_TRACK(0, F0, F4)
 	LOAD_TRACK(1, F1, F5)
@@ -152,7 +151,7 @@ four:
 	VAND    V4.B16, V10.B16, V10.B16
 	VBIF    V4.B16, V18.B16, V12.B16
 
-	// V5 and V6 get the turn, V13 both of its fields together, and V2 the growth.
+	// V5 and V6 get the acceleration, V13 both of its fields together, and V2 the growth.
 	LOW_HALF(V6)
 	SSHR4(16, 6, 6)
 	VSUB V14.S4, V0.S4, V5.S4
@@ -179,14 +178,14 @@ four:
 	VEOR  V14.B16, V0.B16, V0.B16
 	LOW_HALF(V1)
 	VEOR  V14.B16, V1.B16, V1.B16
-	VUSHR $const_maxTurnBits, V13.S4, V7.S4
+	VUSHR $const_maxAccelBits, V13.S4, V7.S4
 	VUSHR $MAX_GROWTH_BITS, V2.S4, V8.S4
 	VORR  V1.B16, V0.B16, V0.B16
 	VORR  V8.B16, V7.B16, V7.B16
 	VORR  V0.B16, V3.B16, V3.B16
 	VORR  V7.B16, V3.B16, V3.B16
 
-	// What comes before a turn is V0, of V1+1 bits. The turn's fields have V13 bits. First, as resizedCode has them.
+	// What comes before an acceleration is V0, of V1+1 bits. The acceleration's fields have V13 bits. First, as resizedCode has them.
 	CLZ4(13, 13)
 	CLZ4(2, 1)
 	VSUB V13.S4, V23.S4, V13.S4
@@ -221,7 +220,8 @@ four:
 	VORR   V2.B16, V3.B16, V3.B16
 	VBIT   V3.B16, V27.B16, V0.B16
 	VBIT   V3.B16, V28.B16, V1.B16
-	VTRN1  V1.H8, V16.H8, V1.H8
+	VSHL   $const_indexBits, V1.S4, V1.S4
+	VORR   V16.B16, V1.B16, V1.B16
 	VADD   V22.S4, V16.S4, V16.S4
 
 	VZIP1 V0.S4, V1.S4, V2.S4

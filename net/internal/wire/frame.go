@@ -3,17 +3,15 @@ package wire
 import (
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/internal/kernel"
+	"github.com/morula-engine/morula/internal/prefetch"
 	"github.com/morula-engine/morula/pool"
 )
 
-// effectsRoom is how many effects a frame holds before it must grow.
-const effectsRoom = 64
-
-// Frame is a room's world as of its last send, made ready for any number of
-// viewers: each entity is rounded and its change is coded once, not once a viewer.
+// Frame is a room's world at its last broadcast, prepared for any number of viewers:
+// each entity is rounded and its change is encoded once, and all viewers share the result.
 // Between Captures it may be read from several goroutines.
 type Frame struct {
 	number  uint64
@@ -23,9 +21,13 @@ type Frame struct {
 	// slotBits is wide enough for every slot that has been used.
 	slotBits uint
 	slots    int
+	// budget is how many moving entities a view may have before some are left out.
+	budget  int
+	viewers int
 
-	moving   *movingSet
+	moving   movingSet
 	fixed    fixedSet
+	crowd    crowd
 	effects  []core.Event
 	scene    *core.Scene
 	executor core.Executor
@@ -58,27 +60,45 @@ func (s scale) round(v float32) int32 {
 func NewFrame(spec core.Spec, executor core.Executor) *Frame {
 	scale := scale(1 / float64(spec.Quantum))
 	f := &Frame{
-		quantum: spec.Quantum, scale: scale, slotBits: 1, slots: spec.Slots, moving: newMovingSet(scale), fixed: makeFixedSet(spec),
-		effects: make([]core.Event, 0, effectsRoom), executor: executor,
+		quantum: spec.Quantum, scale: scale, slotBits: 1, slots: spec.Slots, budget: ViewBudget, executor: executor,
+		moving: movingSet{scale: scale, slotMask: pool.SlotMask(spec.Slots)}, fixed: makeFixedSet(spec), crowd: crowd{minorKinds: spec.MinorKinds},
 	}
 	f.doTask = f.captureTask
 	return f
 }
 
-// Room returns how many moving entities the frame has room for. It grows seldom, and by much.
-func (f *Frame) Room() int { return cap(f.moving.tracks) }
+// Wide reports whether the world has more slots than 16 bits can name.
+func (f *Frame) Wide() bool { return f.slots > pool.NarrowSlots }
 
-// Capture reads a scene, after Game.Show and before Scene.Clear. It must see
-// every scene, watched or not, since only that tells of fixed entities.
-// The frame shares the memory of Scene.Moving, so it lasts only until the next Show.
+// SetViewers says how many baselines follow the frame, which decides how much memory each reserves.
+func (f *Frame) SetViewers(viewers int) { f.viewers = viewers }
+
+// SaveMemory says that memory matters more than the time for each viewer. It changes only the order of a state's lists.
+func (f *Frame) SaveMemory(save bool) { f.fixed.unsorted = save }
+
+// Prefetch asks the CPU for the memory that every Capture needs.
+func (f *Frame) Prefetch() {
+	s := &f.moving
+	prefetch.Slice(s.tracks)
+	prefetch.Slice(s.before[:len(s.tracks)])
+	prefetch.Slice(s.codes[:len(s.tracks)])
+	prefetch.Slice(f.fixed.alongX.spans)
+	prefetch.Slice(f.fixed.alongY.spans)
+}
+
+// OverBudget returns how many views have had entities left out.
+func (f *Frame) OverBudget() uint64 { return f.crowd.views.Load() }
+
+// Capacity returns how many moving entities the frame can hold without growing.
+func (f *Frame) Capacity() int { return cap(f.moving.tracks) }
+
+// Capture reads a scene, after Game.Show and before Scene.Clear. Call it for every scene, even
+// with no viewers, because each add or remove of a fixed entity appears in only one scene.
+// The frame shares the memory of Scene.Moving, so it is valid only until the next Show.
 func (f *Frame) Capture(scene *core.Scene, timeMs int64) {
 	f.number++
 	f.timeMs, f.scene = timeMs, scene
 	f.reserve(scene)
-	// Of several meals in one slot, only the first can be of an entity that viewers know.
-	for i, m := range slices.Backward(scene.Eaten) {
-		f.moving.mentions[m.Food.Slot()].meal = uint16(i)
-	}
 	f.moving.noteMeals(scene.Eaten, uint32(f.number))
 	if tasks := f.moving.startCapture(&scene.Moving); tasks > 1 && f.executor != nil {
 		f.executor.Run(1+tasks, f.doTask)
@@ -88,7 +108,7 @@ func (f *Frame) Capture(scene *core.Scene, timeMs int64) {
 		}
 	}
 
-	f.effects = f.effects[:0]
+	f.effects = kernel.WithCapacity(f.effects[:0], cap(scene.Events))
 	for _, event := range scene.Events {
 		if event.Kind >= core.FirstGameEvent {
 			f.effects = append(f.effects, event)
@@ -104,34 +124,46 @@ func (f *Frame) captureTask(_, task int) {
 	}
 }
 
-// eaterOf returns the slot that ate a fixed entity in the scene being captured, or noEater.
-func (f *Frame) eaterOf(food pool.ID) int32 {
-	if meals, i := f.scene.Eaten, int(f.moving.mentions[food.Slot()].meal); i < len(meals) && meals[i].Food == food {
-		return int32(meals[i].Eater.Slot())
-	}
-	return noEater
-}
-
-// slotsPerMoving is how many slots the tables keep for each moving entity that there is room for, so that all grow together.
-const slotsPerMoving = 4
-
 // reserve makes room for a scene's entities and slots.
 func (f *Frame) reserve(scene *core.Scene) {
-	var used pool.ID
-	for _, id := range scene.Moving.ID {
-		used |= id
-	}
+	s := &f.moving
+	used := union(scene.Moving.ID)
+	var highest uint32
 	for i := range scene.Fixed {
-		used |= scene.Fixed[i].ID
+		used, highest = used|scene.Fixed[i].ID, max(highest, s.slotOf(scene.Fixed[i].ID))
 	}
 	for _, m := range scene.Eaten {
-		used |= m.Food | m.Eater
+		used, highest = used|m.Food|m.Eater, max(highest, s.slotOf(m.Food))
 	}
-	f.slotBits = max(f.slotBits, uint(bits.Len16(used.Slot())))
-	s := f.moving
-	s.reserve(min(roomFor(len(scene.Moving.ID)), f.slots))
-	if n := min(max(roomFor(1<<f.slotBits), slotsPerMoving*f.Room()), f.slots); n > len(s.mentions) {
-		s.meals = withRoom(s.meals[:len(s.mentions)], n+1)[:n+1]
-		s.mentions, f.fixed.holders = withRoom(s.mentions, n)[:n], withRoom(f.fixed.holders, n)[:n]
+	f.slotBits = max(f.slotBits, uint(bits.Len32(s.slotOf(used))))
+	if n := len(scene.Moving.ID); n > f.Capacity() || s.codes == nil {
+		if s.reserve(min(capacityFor(n), f.slots), f.slots); f.Capacity() > smallCapacity {
+			f.fixed.reserveAmply()
+		}
 	}
+	if min(int(s.slotOf(used)), f.slots-1) < len(s.slotIndex) && (f.Capacity() <= smallCapacity || len(s.slotIndex) >= min(capacityGrowth*f.Capacity(), f.slots)) {
+		return
+	}
+	n := max(1<<f.slotBits, capacityGrowth*f.Capacity()) // A large world's tables grow together with its columns.
+	if f.Capacity() <= smallCapacity {
+		for _, id := range scene.Moving.ID {
+			highest = max(highest, s.slotOf(id))
+		}
+		if n = int(highest) + 2*f.Capacity(); int(highest) < len(s.slotIndex) {
+			return
+		}
+	}
+	n = max(min(n, f.slots), len(s.slotIndex))
+	s.slotIndex, f.fixed.holders = kernel.WithCapacity(s.slotIndex, n)[:n], kernel.WithCapacity(f.fixed.holders, n)[:n]
+}
+
+// union returns every bit that any id has.
+func union(ids []pool.ID) (all pool.ID) {
+	for ; len(ids) >= 8; ids = ids[8:] {
+		all |= ids[0] | ids[1] | ids[2] | ids[3] | (ids[4] | ids[5] | ids[6] | ids[7])
+	}
+	for _, id := range ids {
+		all |= id
+	}
+	return all
 }

@@ -66,7 +66,7 @@ func TestGoldenMessagesAreCurrent(t *testing.T) {
 	boards, _, _ := crowdedBoards()
 	batch := sampleBatch()
 	got, err := json.MarshalIndent(map[string]any{
-		"version": Version, "states": states, "inputs": batch.Append(nil), "ping": AppendPing(nil, 1<<31+5),
+		"version": Version, "states": states, "wideStates": wideGolden(t), "inputs": batch.Append(nil), "ping": AppendPing(nil, 1<<31+5),
 		"leaderboard": boards.AppendLeaderboard(nil, 2), "minimap": boards.Minimap(), "latencies": AppendLatencies(nil, sampleLatencies()),
 	}, "", "  ")
 	if err != nil {

@@ -16,10 +16,10 @@ func TestTheManualsExampleIsTrue(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := newStage(8)
+	s := newFixture(8)
 	for _, x := range []float32{5, 6} {
 		s.capture(entityAt(1, x, -3, 10))
-		if line := fmt.Sprintf("\n% x\n", s.encoder.Encode(s.frame, &s.base, &s.view, s.ack)); !strings.Contains(string(manual), line) {
+		if line := fmt.Sprintf("\n% x\n", s.encoder.Encode(s.frame, &s.base, 0, &s.view, s.ack)); !strings.Contains(string(manual), line) {
 			t.Errorf("docs/protocol.md lacks the line%s", line)
 		}
 	}
@@ -29,7 +29,7 @@ func TestValuesOutgrowNoField(t *testing.T) {
 	// Each follows each, so that every leap, stop and growth between them is coded.
 	values := []float32{0, 1, -599, 1023, -1025, 16_384, 32_767, -32_768, 40_000, -40_000, 65_536, 1 << 30}
 	for _, skip := range []bool{false, true} {
-		s := newStage(8)
+		s := newFixture(8)
 		s.view.Box = asm.BoxAround(0, 0, 1<<31, 1<<31)
 		for _, a := range values {
 			for _, b := range values {
@@ -55,25 +55,25 @@ func TestViewersFollowACrowdOfFixedEntities(t *testing.T) {
 	for seed := range uint64(4) {
 		w := newToyWorld(seed, 6000, nil)
 		w.crumbs = true
-		encoder, viewers := NewEncoder(w.spec), make([]toyViewer, 3)
+		encoder, viewers := new(Encoder), make([]toyViewer, 3)
 		for range 30 {
 			w.step()
 			for i := range viewers {
 				if v := &viewers[i]; w.oneIn(1 + 2*i*i) {
 					v.wander(w)
-					v.receive(t, w, encoder.Encode(w.frame, &v.base, &v.view, v.ack))
+					v.receive(t, w, encoder.Encode(w.frame, &v.base, 0, &v.view, v.ack))
 				}
 			}
 		}
 		if bins := len(w.frame.fixed.alongX.spans); bins < 50 || w.frame.fixed.gone.first == 0 {
-			t.Errorf("seed %d made %d bins, and %d goings", seed, bins, w.frame.fixed.gone.end)
+			t.Errorf("seed %d made %d bins, and %d removes", seed, bins, w.frame.fixed.gone.end)
 		}
 	}
 }
 
 func TestAFrameOfManyChangesNeedsNoFreshState(t *testing.T) {
-	const count = 3 * usualLogMemory
-	s := newStage(count)
+	const count = 3 * maxLogCapacity
+	s := newFixture(count)
 	s.capture()
 	s.send(t)
 	for _, want := range []int{count, 0} {
@@ -92,9 +92,9 @@ func TestAFrameOfManyChangesNeedsNoFreshState(t *testing.T) {
 }
 
 func TestMemoryFollowsTheWorld(t *testing.T) {
-	for name, c := range map[string]struct{ slots, moving, fixed, viewers, mostKiB int }{
-		"a match":       {200, 40, 100, 6, 100},
-		"an open world": {1 << 16, 500, 1000, 20, 1500},
+	for name, c := range map[string]struct{ slots, moving, fixed, viewers, maxKiB int }{
+		"a match":       {200, 40, 100, 6, 75},
+		"an open world": {1 << 16, 200, 1000, 20, 370},
 	} {
 		var scene core.Scene
 		for slot := range c.moving + c.fixed {
@@ -104,17 +104,24 @@ func TestMemoryFollowsTheWorld(t *testing.T) {
 				scene.Place(e)
 			}
 		}
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		spec := core.Spec{Slots: c.slots, HalfWidth: 1000, HalfHeight: 1000, Quantum: 1}
-		frame, encoder := NewFrame(spec, nil), NewEncoder(spec)
-		frame.Capture(&scene, 0)
-		for range c.viewers {
-			encoder.Encode(frame, new(Baseline), &core.View{Box: asm.BoxAround(0, 0, 400, 400)}, Ack{})
+		spec, encoder := core.Spec{Slots: c.slots, HalfWidth: 1000, HalfHeight: 1000, Quantum: 1}, new(Encoder)
+		var heap [3]int
+		var kept []*Baseline
+		for i := range heap { // The first frame makes the encoder grow, which all rooms share.
+			frame := NewFrame(spec, nil)
+			frame.Capture(&scene, 0)
+			for range c.viewers {
+				kept = append(kept, new(Baseline))
+				encoder.Encode(frame, kept[len(kept)-1], 0, &core.View{Box: asm.BoxAround(0, 0, 400, 400)}, Ack{})
+			}
+			var stats runtime.MemStats
+			runtime.GC()
+			runtime.ReadMemStats(&stats)
+			heap[i] = int(stats.HeapAlloc)
 		}
-		runtime.ReadMemStats(&after)
-		if got := int(after.TotalAlloc-before.TotalAlloc) / 1024; got > c.mostKiB {
-			t.Errorf("%s reserves %d KiB, want at most %d", name, got, c.mostKiB)
+		runtime.KeepAlive([]any{kept, encoder, &scene})
+		if got := (heap[2] - heap[1]) / 1024; got > c.maxKiB {
+			t.Errorf("%s reserves %d KiB, want at most %d", name, got, c.maxKiB)
 		}
 	}
 }

@@ -5,10 +5,11 @@ import (
 
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
+	"github.com/morula-engine/morula/pool"
 )
 
-// State is what a client knows of the world. The zero value awaits a fresh
-// message. Callers read its fields and must not change them.
+// State is what a client knows of the world. The zero value accepts only a fresh
+// state, which is one that is not a difference. Callers read its fields and must not change them.
 type State struct {
 	// Frame counts the room's sends, and TimeMs is the room's clock.
 	Frame  uint32
@@ -19,7 +20,7 @@ type State struct {
 	// View is rounded to quanta, as entities are.
 	View asm.Box
 	Own  []byte
-	// Moving and Fixed hold exactly the entities that touch the view, in no order that means anything.
+	// Moving and Fixed hold exactly the entities that touch the view, in no particular order.
 	Moving, Fixed []Entity
 	// Gone and Effects are those of the last message. Gone is empty if it was Fresh.
 	Gone    []Departure
@@ -27,13 +28,14 @@ type State struct {
 
 	header  header
 	quantum float32 // zero until a fresh message
-	// known has a bit for each slot in either list, and fixedSlots repeats the slots of Fixed, for a quick search.
+	// known has a bit for each Slot in either list, and fixedSlots has the world's slots of Fixed, for a quick search.
 	known      []uint64
-	fixedSlots []uint16
+	fixedSlots []uint32
 }
 
 // Entity is an entity as a viewer knows it.
 type Entity struct {
+	// Slot is the world's own, if that fits. Otherwise it is one that no other known entity has.
 	Slot       uint16
 	Kind       uint8
 	Owner      core.PlayerID
@@ -41,6 +43,7 @@ type Entity struct {
 	Extra      uint32
 
 	x, y, size, stepX, stepY int32 // in quanta
+	worldSlot                uint32
 }
 
 // Departure is an entity that left the view or the world.
@@ -77,9 +80,11 @@ func (s *State) Decode(msg []byte) error {
 type decoder struct {
 	*State
 	bitReader
-	slotBits  uint
-	last      body
-	lastEater uint16
+	slotBits uint
+	wide     bool
+	last     body
+	// lastEater is a slot of the world.
+	lastEater uint32
 }
 
 func (d *decoder) knows(slot uint16) bool { return d.known[slot/64]>>(slot%64)&1 != 0 }
@@ -90,13 +95,13 @@ func (d *decoder) decode(msg []byte) error {
 		return err
 	}
 	d.readChanges()
-	if err := d.readFixedGoings(); err != nil {
+	if err := d.readFixedRemoves(); err != nil {
 		return err
 	}
-	if err := d.readComings(&d.Moving, true); err != nil {
+	if err := d.readAdds(&d.Moving, true); err != nil {
 		return err
 	}
-	if err := d.readComings(&d.Fixed, false); err != nil {
+	if err := d.readAdds(&d.Fixed, false); err != nil {
 		return err
 	}
 	for len(d.Effects) < MaxEffects+1 && d.more() {
@@ -115,17 +120,17 @@ func (d *decoder) decode(msg []byte) error {
 }
 
 func (d *decoder) float() float32        { return math.Float32frombits(d.take(32)) }
-func (d *decoder) slot() uint16          { return uint16(d.take(d.slotBits)) }
 func (d *decoder) units(q int32) float32 { return float32(float64(q) * float64(d.quantum)) }
 
 func (d *decoder) readHeader(msg []byte) error {
-	if OpOf(msg) != OpState || len(msg) < 2 || len(msg) < 2+int(msg[1]) {
+	d.wide = OpOf(msg) == OpWideState
+	if !IsState(msg) || len(msg) < 2 || len(msg) < 2+int(msg[1]) {
 		return malformed("%d bytes with opcode %d are no state", len(msg), OpOf(msg))
 	}
 	own := msg[2 : 2+int(msg[1])]
 	d.bitReader = bitReader{msg, 8 * uint(2+len(own))}
 	flags := d.take(flagBits)
-	d.slotBits = 1 + uint(d.take(slotWidthBits))
+	d.slotBits = 1 + uint(d.take(slotWidthBits+uint(bit(d.wide))))
 	h := &d.header
 	if flags&flagFresh != 0 {
 		d.Reset()
@@ -137,7 +142,10 @@ func (d *decoder) readHeader(msg []byte) error {
 	if !(d.quantum > 0 && isFinite(d.quantum)) {
 		return malformed("a state has no quantum, or follows none")
 	}
-	for 64*len(d.known) < 1<<d.slotBits {
+	if d.slotBits > maxSlotBits {
+		return malformed("a state has slots of %d bits", d.slotBits)
+	}
+	for 64*len(d.known) < min(1<<d.slotBits, pool.NarrowSlots) || d.wide && 64*len(d.known) < pool.NarrowSlots {
 		d.known = append(d.known, 0)
 	}
 	h.frame += d.number()
@@ -149,7 +157,7 @@ func (d *decoder) readHeader(msg []byte) error {
 	d.Frame, d.TimeMs, d.Ack, d.Fresh = h.frame, h.timeMs, Ack{h.sequence, flags&flagRefused != 0}, flags&flagFresh != 0
 	d.View = asm.Box{MinX: d.units(h.minX), MinY: d.units(h.minY), MaxX: d.units(h.maxX), MaxY: d.units(h.maxY)}
 	d.Own, d.Gone, d.Effects = append(d.Own[:0], own...), d.Gone[:0], d.Effects[:0]
-	d.last = body{x: h.minX, y: h.minY}
+	d.last, d.lastEater = body{x: h.minX, y: h.minY}, 0
 	return nil
 }
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/morula-engine/morula/asm"
 	"github.com/morula-engine/morula/core"
-	"github.com/morula-engine/morula/internal/crew"
+	"github.com/morula-engine/morula/internal/workerpool"
 	"github.com/morula-engine/morula/pool"
 )
 
@@ -19,9 +19,10 @@ func TestViewersKnowExactlyWhatTheySee(t *testing.T) {
 	for seed := range uint64(24) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			w := newToyWorld(seed, []int{8, 100, 300, 33, 600}[seed%5], nil)
+			w.frame.SaveMemory(seed%7 == 0)
 			// The counters kept in 16 and 32 bits wrap on the way.
 			w.frame.number = seed % 2 * (1<<32 - 30)
-			encoder, viewers := NewEncoder(w.spec), make([]toyViewer, 4)
+			encoder, viewers := new(Encoder), make([]toyViewer, 4)
 			for range 60 {
 				w.step()
 				for i := range viewers {
@@ -29,7 +30,7 @@ func TestViewersKnowExactlyWhatTheySee(t *testing.T) {
 					for sends := bit(w.oneIn(1+i*i)) + bit(w.oneIn(20)); sends > 0; sends-- {
 						v := &viewers[i]
 						v.wander(w)
-						v.receive(t, w, encoder.Encode(w.frame, &v.base, &v.view, v.ack))
+						v.receive(t, w, encoder.Encode(w.frame, &v.base, 0, &v.view, v.ack))
 					}
 				}
 			}
@@ -39,15 +40,16 @@ func TestViewersKnowExactlyWhatTheySee(t *testing.T) {
 
 func TestACopiedBaselineOutlivesLostStates(t *testing.T) {
 	w := newToyWorld(1, 200, nil)
-	encoder := NewEncoder(w.spec)
+	encoder := new(Encoder)
 	var acked, v toyViewer
-	for range 100 {
+	acked.base.Lossy = true
+	for range 300 {
 		w.step()
 		v.wander(w)
 		v.base.CopyFrom(&acked.base)
 		v.state.CopyFrom(&acked.state)
 		v.lives = acked.lives
-		v.receive(t, w, encoder.Encode(w.frame, &v.base, &v.view, v.ack))
+		v.receive(t, w, encoder.Encode(w.frame, &v.base, 0, &v.view, v.ack))
 		if w.oneIn(3) {
 			acked.base.CopyFrom(&v.base)
 			acked.state.CopyFrom(&v.state)
@@ -57,7 +59,7 @@ func TestACopiedBaselineOutlivesLostStates(t *testing.T) {
 }
 
 func TestThreadsChangeNoByte(t *testing.T) {
-	threads := crew.New(3)
+	threads := workerpool.New(3)
 	defer threads.Close()
 	const slots = 8 * taskLength
 	alone, shared := newToyWorld(1, slots, nil), newToyWorld(1, slots, threads)
@@ -66,11 +68,11 @@ func TestThreadsChangeNoByte(t *testing.T) {
 	for step := 0; step < 3 || len(alone.scene.Moving.ID) <= taskLength; step++ {
 		alone.step()
 		shared.step()
-		want := NewEncoder(alone.spec).Encode(alone.frame, &bases[0], &view, Ack{})
+		want := new(Encoder).Encode(alone.frame, &bases[0], 0, &view, Ack{})
 		var viewers sync.WaitGroup
 		for i := 1; i < len(bases); i++ {
 			viewers.Go(func() {
-				if !slices.Equal(NewEncoder(shared.spec).Encode(shared.frame, &bases[i], &view, Ack{}), want) {
+				if !slices.Equal(new(Encoder).Encode(shared.frame, &bases[i], 0, &view, Ack{}), want) {
 					t.Errorf("step %d differs", step)
 				}
 			})
@@ -79,22 +81,22 @@ func TestThreadsChangeNoByte(t *testing.T) {
 	}
 }
 
-// stage is a world of one viewer, set by hand.
-type stage struct {
+// fixture is a world of one viewer, set by hand.
+type fixture struct {
 	toyViewer
 	scene   core.Scene
 	frame   *Frame
 	encoder *Encoder
 }
 
-func newStage(slots int) *stage {
+func newFixture(slots int) *fixture {
 	spec := core.Spec{Slots: slots, HalfWidth: 50_000, HalfHeight: 50_000, Quantum: 1}
-	s := &stage{frame: NewFrame(spec, nil), encoder: NewEncoder(spec)}
+	s := &fixture{frame: NewFrame(spec, nil), encoder: new(Encoder)}
 	s.view.Box = asm.BoxAround(0, 0, 1000, 1000)
 	return s
 }
 
-func (s *stage) capture(moving ...core.Entity) {
+func (s *fixture) capture(moving ...core.Entity) {
 	for _, e := range moving {
 		s.scene.Moving.Append(e)
 	}
@@ -103,9 +105,9 @@ func (s *stage) capture(moving ...core.Entity) {
 }
 
 // send returns the size of the message.
-func (s *stage) send(t *testing.T) int {
+func (s *fixture) send(t *testing.T) int {
 	t.Helper()
-	msg := s.encoder.Encode(s.frame, &s.base, &s.view, s.ack)
+	msg := s.encoder.Encode(s.frame, &s.base, 0, &s.view, s.ack)
 	if err := s.state.Decode(msg); err != nil {
 		t.Fatal(err)
 	}
@@ -118,7 +120,7 @@ func entityAt(slot int, x, y, size float32) core.Entity {
 
 func TestSteadyMotionCostsOneBit(t *testing.T) {
 	sizeWith := func(count int) (size int) {
-		s := newStage(1000)
+		s := newFixture(1000)
 		for step := range 3 {
 			for slot := range count {
 				s.scene.Moving.Append(entityAt(slot, float32(step*(slot%90)), float32(slot), 10))
@@ -135,7 +137,8 @@ func TestSteadyMotionCostsOneBit(t *testing.T) {
 
 func TestAFullPoolOfTheLongestEntitiesFits(t *testing.T) {
 	const slots = 1 << 16
-	s := newStage(slots)
+	s := newFixture(slots)
+	s.frame.budget = slots
 	inf := float32(math.Inf(1))
 	s.view.Box = asm.BoxAround(0, 0, inf, inf)
 	for step := range 3 {
@@ -160,7 +163,7 @@ func TestAFullPoolOfTheLongestEntitiesFits(t *testing.T) {
 }
 
 func TestWhatIsNotANumberHidesNothingElse(t *testing.T) {
-	s, nan := newStage(8), float32(math.NaN())
+	s, nan := newFixture(8), float32(math.NaN())
 	s.scene.Place(entityAt(0, nan, 0, 1))
 	s.scene.Place(entityAt(1, 0, 0, nan))
 	s.scene.Place(entityAt(2, 5, 5, 1))
@@ -171,25 +174,25 @@ func TestWhatIsNotANumberHidesNothingElse(t *testing.T) {
 }
 
 func TestWhenAStateStartsFromNothing(t *testing.T) {
-	skip := func(frames int) func(*stage) {
-		return func(s *stage) {
+	skip := func(frames int) func(*fixture) {
+		return func(s *fixture) {
 			for range frames {
 				s.capture()
 			}
 		}
 	}
 	for name, c := range map[string]struct {
-		happen func(*stage)
+		happen func(*fixture)
 		fresh  bool
 	}{
 		"the oldest baseline": {skip(MaxAge), false},
 		"an older one":        {skip(MaxAge + 1), true},
-		"a jump":              {func(s *stage) { s.view.Box = asm.BoxAround(9000, 9000, 10, 10) }, false},
-		"a reset":             {func(s *stage) { s.base.Reset() }, true},
-		"a new world":         {func(s *stage) { s.frame = newStage(8).frame }, true},
-		"a clock set back":    {func(s *stage) { s.frame.Capture(&s.scene, -1) }, true},
+		"a jump":              {func(s *fixture) { s.view.Box = asm.BoxAround(9000, 9000, 10, 10) }, false},
+		"a reset":             {func(s *fixture) { s.base.Reset() }, true},
+		"a new world":         {func(s *fixture) { s.frame = newFixture(8).frame }, true},
+		"a clock set back":    {func(s *fixture) { s.frame.Capture(&s.scene, -1) }, true},
 	} {
-		s := newStage(8)
+		s := newFixture(8)
 		s.capture()
 		s.send(t)
 		c.happen(s)
@@ -199,8 +202,41 @@ func TestWhenAStateStartsFromNothing(t *testing.T) {
 	}
 }
 
+func TestAViewerToWhomNothingHappensGetsNoState(t *testing.T) {
+	s, dot := newFixture(8), entityAt(1, 0, 0, 10)
+	const settling = 3 // The page takes 120 ms of states to fade out an entity.
+	sentIn := func(frames int) (states int) {
+		for range frames {
+			s.capture(dot)
+			if msg := s.encoder.EncodeNews(s.frame, &s.base, 0, &s.view, s.ack); msg != nil {
+				if states++; s.state.Decode(msg) != nil {
+					t.Fatal("a state does not follow the last one that was sent")
+				}
+			}
+			checkEntities(t, "moving", s.state.Moving, []Entity{asKnown(dot, 1)})
+		}
+		return states
+	}
+	if states := sentIn(1 + settling + 2*MaxQuietMs/50); states != 1+settling+2 {
+		t.Fatalf("%d states, want the first, %d that settle it, and two in a quiet second", states, settling)
+	}
+	for name, happen := range map[string]func(){
+		"a move":    func() { dot.X++ },
+		"a growth":  func() { dot.Size++ },
+		"a pellet":  func() { s.scene.Place(entityAt(2, 5, 5, 1)) },
+		"an effect": func() { s.scene.Emit(core.Event{Kind: core.FirstGameEvent}) },
+		"an input":  func() { s.ack.Sequence++ },
+		"a pan":     func() { s.view.Box.MinX-- },
+		"own bytes": func() { s.view.Own = append(s.view.Own, 1) },
+	} {
+		if happen(); sentIn(1+settling) != 1+settling || sentIn(1) > 1 || sentIn(3) != 0 {
+			t.Errorf("%s is not sent at once, or for the wrong time", name)
+		}
+	}
+}
+
 func TestEffectsAreLimited(t *testing.T) {
-	s := newStage(8)
+	s := newFixture(8)
 	for range 2 * MaxEffects {
 		s.scene.Emit(core.Event{Kind: core.FirstGameEvent})
 	}
@@ -213,11 +249,11 @@ func TestEffectsAreLimited(t *testing.T) {
 // toyStream returns the states that one viewer gets.
 func toyStream(seed uint64, slots, length int) (stream [][]byte) {
 	w, v := newToyWorld(seed, slots, nil), new(toyViewer)
-	encoder := NewEncoder(w.spec)
+	encoder := new(Encoder)
 	for len(stream) < length {
 		if w.step(); !w.oneIn(6) {
 			v.wander(w)
-			stream = append(stream, slices.Clone(encoder.Encode(w.frame, &v.base, &v.view, v.ack)))
+			stream = append(stream, slices.Clone(encoder.Encode(w.frame, &v.base, 0, &v.view, v.ack)))
 		}
 	}
 	return stream
@@ -245,29 +281,29 @@ func TestAStateThatContradictsWhatIsKnownIsRefused(t *testing.T) {
 	fixed, moving := entityAt(1, 0, 0, 1), entityAt(2, 0, 0, 1)
 	for name, c := range map[string]struct {
 		// The client hears the first frame of one world, and the second of another.
-		heard, unheard, next func(*stage)
+		heard, unheard, next func(*fixture)
 		want                 string
 	}{
-		"an unknown going": {
-			func(s *stage) { s.capture() }, func(s *stage) { s.scene.Place(fixed); s.capture() },
-			func(s *stage) { s.scene.Remove(fixed.ID); s.capture() }, "holds no fixed entity",
+		"an unknown remove": {
+			func(s *fixture) { s.capture() }, func(s *fixture) { s.scene.Place(fixed); s.capture() },
+			func(s *fixture) { s.scene.Remove(fixed.ID); s.capture() }, "holds no fixed entity",
 		},
 		"a fixed entity twice": {
-			func(s *stage) { s.scene.Place(fixed); s.capture() }, func(s *stage) { s.capture() },
-			func(s *stage) { s.scene.Place(fixed); s.capture() }, "is taken",
+			func(s *fixture) { s.scene.Place(fixed); s.capture() }, func(s *fixture) { s.capture() },
+			func(s *fixture) { s.scene.Place(fixed); s.capture() }, "is taken",
 		},
 		"a moving entity over a fixed one": {
-			func(s *stage) { s.scene.Place(moving); s.capture() }, func(s *stage) { s.capture() },
-			func(s *stage) { s.capture(moving) }, "is taken",
+			func(s *fixture) { s.scene.Place(moving); s.capture() }, func(s *fixture) { s.capture() },
+			func(s *fixture) { s.capture(moving) }, "is taken",
 		},
 	} {
-		client, other := newStage(8), newStage(8)
+		client, other := newFixture(8), newFixture(8)
 		c.heard(client)
 		client.send(t)
 		c.unheard(other)
 		other.send(t)
 		c.next(other)
-		if err := client.state.Decode(other.encoder.Encode(other.frame, &other.base, &other.view, Ack{})); !errors.Is(err, ErrMalformed) || !strings.Contains(err.Error(), c.want) {
+		if err := client.state.Decode(other.encoder.Encode(other.frame, &other.base, 0, &other.view, Ack{})); !errors.Is(err, ErrMalformed) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -32,7 +32,7 @@ func (s *movingSet) startTracks(from, to int) {
 }
 
 // linkTracks codes the changes of the entities from an index on. Each of lasts is where one may be in the last frame.
-func (s *movingSet) linkTracks(from int, lasts []uint16) {
+func (s *movingSet) linkTracks(from int, lasts []uint32) {
 	tracks, before := s.tracks[from:][:len(lasts)], s.before
 	codes := s.codes[:len(before)]
 	for i, last := range lasts {
@@ -46,17 +46,16 @@ func (s *movingSet) linkTracks(from int, lasts []uint16) {
 		t.age = was.age + uint8(bit(was.age < MaxAge))
 		stepX, stepY := t.x-was.x, t.y-was.y
 		t.stepX, t.stepY = int16(stepX), int16(stepY)
-		turnX, turnY := zigzag(stepX-int32(was.stepX)), zigzag(stepY-int32(was.stepY))
+		accelX, accelY := zigzag(stepX-int32(was.stepX)), zigzag(stepY-int32(was.stepY))
 		var c code
-		switch turn := turnX | turnY; {
-		case turn>>maxTurnBits != 0 || t.extra != was.extra || stepX != int32(t.stepX) || stepY != int32(t.stepY):
-			c = codeRestated
+		switch accel := accelX | accelY; {
+		case accel>>maxAccelBits != 0 || t.extra != was.extra || stepX != int32(t.stepX) || stepY != int32(t.stepY):
+			c = codeAbsolute
 		case t.size != was.size:
-			c = resizedCode(zigzag(t.size-was.size), turnX, turnY)
+			c = resizedCode(zigzag(t.size-was.size), accelX, accelY)
 		default:
-			form := s.forms.of(turn)
-			c = form.blank + code(turnX)*form.placeX + code(turnY)*form.placeY
-			t.rest = (was.rest + uint8(bit(was.rest < MaxAge))) * uint8(bit(uint32(stepX|stepY)|turn == 0))
+			c = forms.code(accelX, accelY)
+			t.rest = (was.rest + uint8(bit(was.rest < MaxAge))) * uint8(bit(uint32(stepX|stepY)|accel == 0))
 		}
 		codes[last] = c | code(from+i)
 	}

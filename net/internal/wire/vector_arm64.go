@@ -2,10 +2,9 @@ package wire
 
 const vectorName = "neon"
 
-//go:noescape
-func followVector(job *followJob)
+// The bit stream needs no assembly here, where Go has registers enough and plain shifts.
+const hasEntitiesAssembly = false
 
-// putCodesFast needs no assembly here, where Go has registers enough and plain shifts.
-func (e *Encoder) putCodesFast(known []knownEntity, codes []code) int {
-	return e.putCodes(known, codes)
-}
+func (e *Encoder) putCodesFast(known []uint32, codes []code) { e.putCodes(known, codes) }
+
+func (*Encoder) putEntitiesFast([]track, []uint32, int, uint32) { panic("unreachable") }

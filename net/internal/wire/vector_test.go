@@ -17,8 +17,8 @@ func onBoth(t *testing.T) func(do func(side int)) {
 	if !slices.Contains(asm.Backends(), vectorName) {
 		t.Skip("this CPU runs no assembly")
 	}
-	usual := asm.Active()
-	t.Cleanup(func() { _ = asm.Use(usual) })
+	previous := asm.Active()
+	t.Cleanup(func() { _ = asm.Use(previous) })
 	return func(do func(side int)) {
 		for side, name := range []string{"go", vectorName} {
 			if err := asm.Use(name); err != nil {
@@ -56,7 +56,7 @@ func shake(r *rand.Rand, things []thing, oneIn int) {
 		case 12:
 			t.Kind, t.Owner = t.Kind^1<<r.IntN(8), t.Owner^core.PlayerID(r.IntN(2)<<r.IntN(16))
 		case 13:
-			t.ID += pool.MaxSlots
+			t.ID += pool.NarrowSlots
 		case 14:
 			*[]*float32{&t.X, &t.Y, &t.Size}[r.IntN(3)] = wild[r.IntN(len(wild))]
 		case 15:
@@ -69,26 +69,27 @@ func shake(r *rand.Rand, things []thing, oneIn int) {
 
 func TestTheAssemblyGivesTheSameTracksCodesAndBytes(t *testing.T) {
 	both := onBoth(t)
-	for seed, c := range []struct{ most, frames, calm int }{
-		{most: 4 * followLanes, frames: 3000, calm: 1},
-		{most: 4 * followLanes, frames: 3 * MaxAge, calm: 200},
-		{most: 3 * taskLength, frames: 60, calm: 1},
-		{most: pool.MaxSlots, frames: 4, calm: 1},
+	for seed, c := range []struct{ limit, frames, calm int }{
+		{limit: 4 * followLanes, frames: 3000, calm: 1},
+		{limit: 4 * followLanes, frames: 3 * MaxAge, calm: 200},
+		{limit: 3 * taskLength, frames: 60, calm: 1},
+		{limit: pool.NarrowSlots, frames: 4, calm: 1},
 	} {
 		r := rand.New(rand.NewPCG(uint64(seed), 2))
-		spec := core.Spec{Slots: c.most, HalfWidth: 1000, HalfHeight: 1000, Quantum: []float32{1, 0.3}[seed%2]}
-		frames, things := [2]*Frame{NewFrame(spec, nil), NewFrame(spec, nil)}, make([]thing, c.most)
-		for i, ids := 0, pool.NewIDs(c.most); i < c.most; i++ {
+		spec := core.Spec{Slots: c.limit, HalfWidth: 1000, HalfHeight: 1000, Quantum: []float32{1, 0.3}[seed%2]}
+		frames, things := [2]*Frame{NewFrame(spec, nil), NewFrame(spec, nil)}, make([]thing, c.limit)
+		for i, ids := 0, pool.NewIDs(c.limit); i < c.limit; i++ {
 			things[i].ID = ids.Take()
 		}
+		frames[0].budget, frames[1].budget = c.limit, c.limit
 		var encoders [2]Encoder
 		var bases [2]Baseline
 		for frame := range c.frames {
 			shake(r, things, c.calm)
 			var scene core.Scene
-			shown := c.most
+			shown := c.limit
 			if c.calm == 1 && frame%3 == 2 {
-				shown = r.IntN(c.most)
+				shown = r.IntN(c.limit)
 			}
 			for _, thing := range things[:shown] {
 				scene.Moving.Append(thing.Entity)
@@ -100,16 +101,16 @@ func TestTheAssemblyGivesTheSameTracksCodesAndBytes(t *testing.T) {
 			var states [2][]byte
 			both(func(side int) {
 				if frames[side].Capture(&scene, int64(frame)); !skips {
-					states[side] = encoders[side].Encode(frames[side], &bases[side], &core.View{Box: asm.BoxAround(0, 0, reach, reach)}, Ack{})
+					states[side] = encoders[side].Encode(frames[side], &bases[side], 0, &core.View{Box: asm.BoxAround(0, 0, reach, reach)}, Ack{})
 				}
 			})
-			want, got := frames[0].moving, frames[1].moving
+			want, got := &frames[0].moving, &frames[1].moving
 			if want.vector || !got.vector {
 				t.Fatal("both sides ran the same code")
 			}
 			checkSame(t, "track", frame, got.tracks, want.tracks)
 			checkSame(t, "code", frame, got.codes[:len(got.before)], want.codes[:len(want.before)])
-			checkSame(t, "known entity", frame, bases[1].moving, bases[0].moving)
+			checkSame(t, "known entity", frame, bases[1].indices, bases[0].indices)
 			if !bytes.Equal(states[1], states[0]) {
 				t.Fatalf("frame %d: the state is %.100x, want %.100x", frame, states[1], states[0])
 			}
@@ -131,7 +132,7 @@ func TestAShortColumnPanics(t *testing.T) {
 	onBoth(t)(func(side int) {
 		var scene core.Scene
 		for i := range 2 * followLanes {
-			scene.Moving.Append(core.Entity{ID: pool.ID(pool.MaxSlots + i)})
+			scene.Moving.Append(core.Entity{ID: pool.ID(pool.NarrowSlots + i)})
 		}
 		f := NewFrame(core.Spec{Slots: 2 * followLanes, HalfWidth: 1, HalfHeight: 1, Quantum: 1}, nil)
 		f.Capture(&scene, 0)

@@ -1,9 +1,13 @@
-// Package wire packs and unpacks the messages that travel on a timer: inputs,
-// state, boards and pings. docs/protocol.md describes their bytes.
+// Package wire encodes and decodes the binary messages that are sent many times a second:
+// inputs, states, leaderboards, minimaps and pings. docs/protocol.md describes their bytes.
 //
-// A room captures its scene in a Frame once a send. An Encoder then writes, for
+// For each broadcast, a room captures its scene in a Frame. An Encoder then writes, for
 // each viewer, the difference from that viewer's Baseline, and the client
 // applies it to its State. Nothing allocates once its buffers have grown.
+//
+// Entities are either moving or fixed. A fixed one never changes between its add and its remove.
+// Positions and sizes are sent as whole multiples of core.Spec.Quantum, called quanta.
+// Entities are stored in columns, and a page is the 32 neighbouring entries that one bit mask covers.
 package wire
 
 import (
@@ -37,6 +41,8 @@ const (
 	OpLatencies
 	// OpNumberedState carries a state to a client that plays over UDP; see package udp.
 	OpNumberedState
+	// OpWideState is OpState in a world of more than pool.NarrowSlots.
+	OpWideState
 )
 
 // OpOf returns a message's opcode, or 0 if it is empty.
@@ -46,6 +52,9 @@ func OpOf(msg []byte) Op {
 	}
 	return Op(msg[0])
 }
+
+// IsState reports whether a message is a state, of a world of any size.
+func IsState(msg []byte) bool { return OpOf(msg) == OpState || OpOf(msg) == OpWideState }
 
 // ErrMalformed is the cause of every error from decoding.
 var ErrMalformed = errors.New("malformed message")

@@ -87,7 +87,7 @@ func (w *toyWorld) kill(i int) {
 	t := w.things[i]
 	if eater := w.things[w.IntN(len(w.things))].ID; w.oneIn(2) && !t.hidden {
 		w.scene.Eat(t.ID, eater)
-		w.eaters[t.life] = eater.Slot()
+		w.eaters[t.life] = uint16(eater.Slot())
 	}
 	if t.fixed {
 		w.scene.Remove(t.ID)
@@ -181,7 +181,7 @@ func roundTo(v, quantum float32) float32 {
 // asKnown returns e as a viewer should know it, but for the unexported fields.
 func asKnown(e core.Entity, quantum float32) Entity {
 	return Entity{
-		Slot: e.ID.Slot(), Kind: e.Kind, Owner: e.Owner, Extra: e.Extra,
+		Slot: uint16(e.ID.Slot()), Kind: e.Kind, Owner: e.Owner, Extra: e.Extra,
 		X: roundTo(e.X, quantum), Y: roundTo(e.Y, quantum), Size: roundTo(e.Size, quantum),
 	}
 }
@@ -220,7 +220,7 @@ func (v *toyViewer) receive(t *testing.T, w *toyWorld, msg []byte) {
 	lives := map[uint16]int{}
 	for _, thing := range w.things {
 		if !thing.hidden && touches(thing.Entity, box) {
-			lives[thing.ID.Slot()] = thing.life
+			lives[uint16(thing.ID.Slot())] = thing.life
 			if thing.fixed {
 				fixed = append(fixed, asKnown(thing.Entity, q))
 			} else {

@@ -52,5 +52,7 @@ test("a player alone gets bots, and chooses a ship during the countdown", async 
   await ann.keyboard.press("KeyA");
   await ann.getByText("Slow, with one more shield").waitFor();
   await until("Ann's ship is a Bulwark", async () => (((await sees(ann, "Ann")).extra >> 12) & 3) === 3);
+  await ann.mouse.click(268, 425); // The second card.
+  await ann.getByText("Small, fast and nimble").waitFor();
   assert.equal(await ask(ann, ({ players }) => players.size), 4);
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { colorOf } from "../src/draw/color.ts";
 import { Kind, readOwn } from "../src/games/cells/protocol.ts";
-import { cellsOf, entities, firstCellOf, serveCells } from "./dish.ts";
+import { cellsOf, entities, firstCellOf, serveCells } from "./cells.ts";
 import { ask, countPixels, launchBrowser, PHONE, play, pointAt, until, visit } from "./harness.ts";
 
 const browser = await launchBrowser();
@@ -51,7 +51,12 @@ test("a player joins, moves, eats, splits, feeds and sees a second player", asyn
 });
 
 test("one who is eaten sees statistics, watches the eater, and plays again by a click or at once", async (t) => {
-  const { url } = await serveCells(t, { PLAYER_SPAWN_SIZE: 300, PLAYER_SPLIT_BOOST: 100, DUAL_ENABLED: false });
+  const { url } = await serveCells(t, {
+    PLAYER_SPAWN_SIZE: 300,
+    PLAYER_SPLIT_BOOST: 100,
+    PLAYER_SPEED: 4,
+    DUAL_ENABLED: false,
+  });
   const ann = await visit(t, browser, url);
   await play(ann, "Ann");
   const bob = await visit(t, browser, ann.url());

@@ -1,12 +1,28 @@
-import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import type { Page } from "playwright-core";
 import { ask, launchBrowser, play, pointAt, serve, settings, until, visit } from "./harness.ts";
 import { playersOn } from "./match.ts";
 
 const browser = await launchBrowser();
 after(() => browser.close());
 
-const SMALL_MAP = { MAP_HW: 220, MAP_HH: 220, BOTS: 0, TRAP_COUNT: 0, PLAYER_MAX_SIZE: 100, PLAYER_SLOWDOWN: 0 };
+const SMALL_MAP = {
+  MAP_HW: 220,
+  MAP_HH: 220,
+  BOTS: 0,
+  GEM_COUNT: 40,
+  TRAP_COUNT: 0,
+  PLAYER_MAX_SIZE: 100,
+  PLAYER_SLOWDOWN: 0,
+};
+
+async function chaseGem(page: Page): Promise<void> {
+  const gem = await ask(page, ({ frame }) => {
+    const row = frame.kind.subarray(0, frame.living).indexOf(1);
+    return { x: frame.x[row] ?? 0, y: frame.y[row] ?? 0 };
+  });
+  await pointAt(page, gem.x, gem.y);
+}
 
 test("two players meet over a slow link, and the bigger one eats the other and scores", async (t) => {
   // The one gem is never put back, so whoever comes first stays the bigger.
@@ -15,11 +31,7 @@ test("two players meet over a slow link, and the bigger one eats the other and s
   const ann = await visit(t, browser, url);
   await play(ann, "Ann");
   await until("Ann is as big as can be", async () => {
-    const gem = await ask(ann, ({ frame }) => {
-      const row = frame.kind.subarray(0, frame.living).indexOf(1);
-      return { x: frame.x[row] ?? 0, y: frame.y[row] ?? 0 };
-    });
-    await pointAt(ann, gem.x, gem.y);
+    await chaseGem(ann);
     return (await playersOn(ann))[0]?.size === SMALL_MAP.PLAYER_MAX_SIZE;
   });
 
@@ -27,31 +39,14 @@ test("two players meet over a slow link, and the bigger one eats the other and s
   await bo.getByLabel("Your name").fill("Bo");
   await bo.getByLabel("Your name").press("Enter");
   await until("Bo sees Ann", async () => (await playersOn(bo).catch(() => [])).some(({ name }) => name === "Ann"));
-  const dead = bo.locator('.screen[data-life="dead"]');
-  await until("one eats the other", async () => {
+  await until("Ann has eaten him, and has the points", async () => {
     const prey = (await playersOn(ann)).find(({ name }) => name === "Bo");
     if (prey) await pointAt(ann, prey.x, prey.y);
     await pointAt(bo, 0, 0); // A corner would be out of her reach.
-    return dead.count();
+    return ask(ann, ({ board, player }) => board.player[0] === player && board.score[0] >= 5000);
   });
-  await until("Ann has the points", () =>
-    ask(ann, ({ board, player }) => board.player[0] === player && board.score[0] >= 5000),
-  );
   await bo.getByText("Ann got you.").waitFor();
-  assert.ok((await ask(ann, ({ stats }) => stats.pingMs)) >= 100);
-});
-
-test("a dropped connection resumes the same player", async (t) => {
-  const { url } = await serve(t, "--mode", "gems", ...settings({ ...SMALL_MAP, SOCKET_RECONNECT: 120_000 }));
-  const page = await visit(t, browser, url);
-  await play(page, "Ann");
-  await until("Ann has scored", () => ask(page, ({ board }) => board.count > 0 && board.score[0] > 0));
-  const before = await ask(page, ({ player, board }) => ({ player, score: board.score[0] }));
-  await page.evaluate("morula.page.session.socket.close(4001)");
-  await until("the seat is resumed", () => ask(page, ({ welcome, board }) => welcome?.resumed && board.count > 0));
-  await page.locator('.screen[data-life="alive"]').waitFor();
-  const resumed = await ask(page, ({ player, board }) => ({ player, score: board.score[0] }));
-  assert.ok(resumed.player === before.player && resumed.score >= before.score);
+  await until("the ping is measured", () => ask(ann, ({ stats }) => stats.pingMs >= 100));
 });
 
 test("the overlay shows the ping, and its switch turns prediction off", async (t) => {

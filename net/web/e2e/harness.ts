@@ -1,8 +1,9 @@
 // Runs the real server and a real Chromium on loopback, for every game's browser tests.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -14,7 +15,7 @@ import type { App } from "../src/shell/app.ts";
 import type { RoomPage } from "../src/shell/room.ts";
 
 /** Waits end on a condition. This only bounds them, and allows for software rendering on a busy machine. */
-const PATIENCE_MS = Number(process.env.E2E_PATIENCE_MS ?? 90_000);
+const TIMEOUT_MS = Number(process.env.E2E_TIMEOUT_MS ?? 90_000);
 /** Software rendering takes all the CPU that it can get, so pages have few frames, of few pixels. */
 const FRAME_PAUSE_MS = 60;
 export const SMALL = { viewport: { width: 660, height: 500 }, deviceScaleFactor: 0.5 };
@@ -42,11 +43,12 @@ export function launchBrowser(...flags: string[]): Promise<Browser> {
 /** The root of the Go module. */
 export const CHECKOUT = fileURLToPath(new URL("../../..", import.meta.url));
 
+const scratch = mkdtempSync(join(tmpdir(), "morula-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
 /** Makes a folder that lasts as long as this process. */
 export function temporaryFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), "morula-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  return mkdtempSync(join(scratch, "folder-"));
 }
 
 let binary = process.env.MORULA;
@@ -68,27 +70,50 @@ export function serve(test: Pick<TestContext, "after">, ...args: string[]) {
   return startServer(test, serverBinary(), "serve", ...defaults, ...args);
 }
 
+/** Returns the arguments for a port that is free now. Only a server with a port of its own saves its rooms. */
+export async function fixedPort(): Promise<string[]> {
+  const listener = createServer().listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  const { port } = listener.address() as AddressInfo;
+  await once(listener.close(), "close");
+  return ["--listen", `127.0.0.1:${port}`];
+}
+
 /** Runs a program until the test ends, and waits for it to print its address. */
 export async function startServer(test: Pick<TestContext, "after">, program: string, ...args: string[]) {
-  const server = spawn(program, args);
-  const exited = once(server, "close");
-  const stop = async () => {
-    server.kill();
+  // With a home folder of its own, it shares no data with another test, or with the user.
+  const firstHome = temporaryFolder();
+  let server: ChildProcessWithoutNullStreams;
+  let exited: Promise<unknown>;
+  let log = "";
+  const start = async (home: string) => {
+    server = spawn(program, args, { env: { ...process.env, MORULA_HOME: home } });
+    exited = once(server, "close");
+    server.stderr.on("data", (text) => {
+      log += text;
+    });
+    for await (const line of createInterface(server.stdout)) {
+      const url = /http:\/\/\S+/.exec(line)?.[0];
+      if (url) return new URL(url).href;
+    }
+    await exited;
+    throw new Error(`the server did not start: ${log}`);
+  };
+  const stop = async (signal: NodeJS.Signals = "SIGTERM") => {
+    server.kill(signal);
     await exited;
   };
-  const kill = () => server.kill("SIGKILL");
-  const command = (line: string) => server.stdin.write(`${line}\n`);
-  test.after(stop);
-  let log = "";
-  server.stderr.on("data", (text) => {
-    log += text;
-  });
-  for await (const line of createInterface(server.stdout)) {
-    const url = /http:\/\/\S+/.exec(line)?.[0];
-    if (url) return { url: new URL(url).href, stop, kill, command, log: () => log };
-  }
-  await exited;
-  throw new Error(`the server did not start: ${log}`);
+  test.after(() => stop());
+  const url = await start(firstHome);
+  return {
+    url,
+    stop,
+    kill: (signal: NodeJS.Signals = "SIGKILL") => server.kill(signal),
+    /** Starts it again once it has stopped. With another home, it finds none of its data. */
+    startAgain: (home = firstHome) => start(home),
+    command: (line: string) => server.stdin.write(`${line}\n`),
+    log: () => log,
+  };
 }
 
 /** Turns settings into the arguments that set them. */
@@ -96,19 +121,26 @@ export function settings(values: Record<string, number | boolean | string>): str
   return Object.entries(values).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
 }
 
+interface VisitOptions extends BrowserContextOptions {
+  framePauseMs?: number;
+  /** Has never been asked for a name, so that a room's link asks for one first. */
+  fresh?: boolean;
+}
+
 /** Opens a page as a new visitor. Any error in it, a breach of the Content-Security-Policy included, fails the test. */
 export async function visit(
   test: Pick<TestContext, "after">,
   browser: Browser,
   url: string,
-  { framePauseMs = FRAME_PAUSE_MS, ...options }: BrowserContextOptions & { framePauseMs?: number } = SMALL,
+  { framePauseMs = FRAME_PAUSE_MS, fresh = false, ...options }: VisitOptions = SMALL,
 ) {
   const context = await browser.newContext({ locale: "en", reducedMotion: "reduce", ...options });
-  context.setDefaultTimeout(PATIENCE_MS);
+  context.setDefaultTimeout(TIMEOUT_MS);
   const page = await context.newPage();
   // tsx wraps named functions in __name, and those that are sent to a page take the call along.
   await page.addInitScript("globalThis.__name = (value) => value");
   if (framePauseMs > 0) await page.addInitScript(`(${slowFrames})(${framePauseMs})`);
+  if (!fresh) await page.addInitScript(`try { localStorage["morula.preference.name"] ??= '""'; } catch {}`);
   const errors: string[] = [];
   page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
   page.on(
@@ -161,12 +193,23 @@ export function ask<Result, Argument = undefined>(
 
 /** Repeats a step until it returns something truthy, and returns that. */
 export async function until<Result>(what: string, step: () => Promise<Result>): Promise<NonNullable<Result>> {
-  for (const deadlineMs = Date.now() + PATIENCE_MS; Date.now() < deadlineMs; ) {
+  for (const deadlineMs = Date.now() + TIMEOUT_MS; Date.now() < deadlineMs; ) {
     const result = await step();
     if (result) return result;
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
   throw new Error(`gave up waiting until ${what}`);
+}
+
+/** Does something that ends some pages' connections, and waits until each has been welcomed again. */
+export async function comeBack(pages: Page[], from: () => unknown): Promise<void> {
+  // A page that is loading cannot answer.
+  const tokenOf = (page: Page) => ask(page, ({ welcome }) => welcome?.token).catch(() => undefined);
+  const tokens = await Promise.all(pages.map(tokenOf));
+  await from();
+  for (const [i, page] of pages.entries()) {
+    await until("a page is welcomed again", async () => ![tokens[i], undefined].includes(await tokenOf(page)));
+  }
 }
 
 /** Puts the mouse over a point of the world, or as far toward it as the screen's middle part reaches. */

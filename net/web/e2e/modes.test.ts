@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { TEAMS } from "../src/games/cells/palette.ts";
+import { TEAMS } from "../src/draw/teams.ts";
 import { Kind } from "../src/games/cells/protocol.ts";
-import { entities, serveCells } from "./dish.ts";
+import { entities, serveCells } from "./cells.ts";
 import { ask, countPixels, launchBrowser, play, pointAt, until, visit } from "./harness.ts";
 
 const browser = await launchBrowser();

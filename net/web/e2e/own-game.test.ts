@@ -1,4 +1,4 @@
-// Follows docs/own-game.md to the letter: its files and its commands, in a module of their own.
+// Builds games in modules of their own and plays them: the one of docs/own-game.md, and the one that "morula new" writes.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -11,6 +11,7 @@ import {
   launchBrowser,
   play,
   pointAt,
+  serverBinary,
   startServer,
   temporaryFolder,
   until,
@@ -43,7 +44,7 @@ function buildGuide(): string {
 }
 
 test("the guide's game builds outside the module, and two players meet and score in it", async (t) => {
-  const { url } = await startServer(t, buildGuide(), "-listen", "127.0.0.1:0");
+  const { url } = await startServer(t, buildGuide(), "serve", "--listen", "127.0.0.1:0", "--admin", "off");
   const ann = await visit(t, browser, url);
   await ann.getByRole("heading", { name: "Hill" }).waitFor();
   await play(ann, "Ann");
@@ -61,4 +62,23 @@ test("the guide's game builds outside the module, and two players meet and score
   await play(bob, "Bob");
   await until("Bob sees the hill and both runners", () => ask(bob, ({ frame }) => frame.living === 3));
   await bob.locator(".leaderboard").getByText("Ann").waitFor();
+});
+
+test("a new game builds offline, passes its tests and its type check, and is played", async (t) => {
+  const folder = join(temporaryFolder(), "Space Race");
+  execFileSync(serverBinary(), ["new", folder, "--source", CHECKOUT]);
+  const run = (program: string, ...args: string[]) =>
+    execFileSync(program, args, { cwd: folder, env: { ...process.env, GOPROXY: "off" }, encoding: "utf8" });
+  run("go", "build", "-o", "game");
+  assert.match(run("go", "test", "-vet=off"), /^ok/m);
+  run(join(CHECKOUT, "net/web/node_modules/.bin/tsc"), "-p", "client");
+
+  const flags = ["--listen", "127.0.0.1:0", "--admin", "off", "--set", "STARS=200", "--set", "BOTS=0"];
+  const { url } = await startServer(t, join(folder, "game"), "serve", ...flags);
+  const ann = await visit(t, browser, url);
+  await ann.getByRole("heading", { name: "Space race" }).waitFor();
+  await play(ann, "Ann");
+  await until("the stars are painted", async () => (await countPixels(ann, 0xffd84a)) > 100);
+  await ann.keyboard.down("KeyD");
+  await ann.locator('.screen[data-life="dead"]').waitFor(); // She has flown over the edge.
 });

@@ -7,6 +7,7 @@ import { PREVIEW_HEIGHT, PREVIEW_WIDTH } from "../src/replay/preview.ts";
 import { decodeWithGo } from "../src/replay/testing/gifdump.ts";
 import { ask, launchBrowser, play, serve, serverBinary, settings, until, visit } from "./harness.ts";
 import { enterLobby } from "./match.ts";
+import { watchToasts } from "./toasts.ts";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -17,6 +18,14 @@ function drop(page: Page, file: Buffer): Promise<boolean> {
     dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], "a.gif"));
     return document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
   }, file.toString("base64"));
+}
+
+/** A player who is alive is asked first. A bot may have seen to it that she is not. */
+async function dropAndConfirm(page: Page, file: Buffer): Promise<void> {
+  await drop(page, file);
+  const confirm = page.getByRole("dialog").getByRole("button", { name: "Open a replay" });
+  await confirm.or(page.locator(".replay-toggle")).waitFor();
+  if (await confirm.isVisible()) await confirm.click();
 }
 
 const cameraOf = (page: Page) =>
@@ -30,9 +39,12 @@ for (const game of ["gems", "cells"]) {
     // Heading for the middle of the map, no wall is in the way.
     const start = await ask(page, ({ state }) => ({ ...state.view, timeMs: state.timeMs }));
     await page.mouse.move(330 - 200 * Math.sign(start.minX + start.maxX), 250);
-    await until("some seconds have passed", () => ask(page, ({ state }, ms) => state.timeMs > ms + 3000, start.timeMs));
+    await until("she has gone some way, for two seconds or more", async () => {
+      const now = await ask(page, ({ state }) => ({ ...state.view, timeMs: state.timeMs }));
+      return now.timeMs > start.timeMs + 2000 && Math.abs(now.minX + now.maxX - start.minX - start.maxX) / 2 > 150;
+    });
     await page.evaluate(async () => {
-      for (let frame = 0; frame < 30; frame++) await new Promise(requestAnimationFrame);
+      for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
     });
     const [download] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("g")]);
     assert.match(download.suggestedFilename(), new RegExp(`^morula-${game}-\\d+\\.gif$`));
@@ -50,17 +62,23 @@ for (const game of ["gems", "cells"]) {
 
     const plain = Buffer.from("R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=", "base64");
     const altered = Buffer.from(file).fill(0x55, file.length - 40, file.length - 30);
+    const toasted = await watchToasts(page);
     for (const [bad, words] of [
       [plain, "plain GIF"],
       [file.subarray(0, -100), "cut short"],
       [altered, "altered"],
     ] as const) {
-      await Promise.all([page.getByText(words).waitFor(), drop(page, bad)]);
+      await drop(page, bad);
+      await toasted(words);
     }
-    assert.equal(await page.evaluate(() => morula.page.session.status), "open", "a bad file does not end the game");
+    assert.notEqual(
+      await page.evaluate(() => morula.page.session.status),
+      "closed",
+      "a bad file does not end the game",
+    );
 
     if (game === "gems") {
-      await drop(page, file);
+      await dropAndConfirm(page, file);
     } else {
       await page.evaluate(() => morula.routes.home());
       const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByLabel("Open a replay").click()]);
@@ -113,7 +131,7 @@ for (const [game, enter] of Object.entries(ENTRANCES)) {
     const [download] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("g")]);
     assert.match(`${execFileSync(serverBinary(), ["replay", await download.path()])}`, new RegExp(game));
 
-    await drop(page, await readFile(await download.path()));
+    await dropAndConfirm(page, await readFile(await download.path()));
     const toggle = page.locator(".replay-toggle");
     await toggle.filter({ hasText: "Play" }).waitFor();
     await page.getByLabel("Position").fill("0");

@@ -20,7 +20,7 @@ test("names and chat with markup stay text", async (t) => {
   await ann.keyboard.press("Enter");
   await ann.keyboard.insertText(line);
   await ann.keyboard.press("Enter");
-  assert.equal(await bob.locator(".chat p:has(.speaker)").textContent(), `${name} ${line}`);
+  assert.equal(await bob.locator(".chat p:has(.speaker)").textContent(), `${name}: ${line}`);
   assert.equal(await bob.locator(".leaderboard bdi").first().textContent(), name);
   assert.equal(await bob.locator(".chat, .leaderboard").locator("i, b, img").count(), 0);
 });
@@ -75,5 +75,5 @@ test("a missing room and a stopped server are explained", async (t) => {
   await page.getByRole("button", { name: "All games" }).click();
   await play(page, "Ann");
   await server.stop();
-  assert.match(await page.getByRole("alert").innerText(), /The server is shutting down/);
+  await page.getByText("The server has stopped.").waitFor();
 });

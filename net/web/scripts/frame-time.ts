@@ -1,16 +1,17 @@
-// Reports the client's script time with 10,000 moving cells on the screen, from decoding to the last draw call.
+// Reports the client's script time with 7,500 moving cells on the screen, from decoding to the last draw call.
 // Every shape is uploaded, but only the first is rasterised: a GPU's time is no script time, and in software it would
 // take every core.
 import assert from "node:assert/strict";
 import { launchBrowser, serve, settings, until, visit } from "../e2e/harness.ts";
 
-const CELLS = 10_000;
+/** A view holds at most 8,192 moving entities. */
+const CELLS = 7500;
 const WARM_UP_FRAMES = 100;
 const FRAMES = 300;
 
 /** Each bot bursts into about 50 cells that never merge, and nobody can eat. The whole map is in view. */
 const CROWD = {
-  BOTS: 215,
+  BOTS: 160,
   BOT_SPAWN_SIZE: 700,
   PLAYER_AUTOSPLIT_SIZE: 100,
   PLAYER_MERGE_TIME: 1000,

@@ -1,6 +1,8 @@
 // Dist builds the release archives. "make dist" runs it in the module's root:
 //
 //	dist FOLDER OS/ARCH...
+//
+// If PYTHON names a Python, it also builds the Python package's wheel for this machine.
 package main
 
 import (
@@ -31,8 +33,15 @@ func release(args []string) error {
 	if err := os.MkdirAll(folder, 0o750); err != nil {
 		return err
 	}
+	if os.Getenv("PYTHON") != "" {
+		platforms = append(platforms, wheelPlatform)
+	}
 	var sums []byte
 	for _, platform := range platforms {
+		build := buildArchive
+		if platform == wheelPlatform {
+			build = buildWheel
+		}
 		name, archive, err := build(platform)
 		if err == nil {
 			err = os.WriteFile(filepath.Join(folder, name), archive, 0o600)
@@ -46,14 +55,15 @@ func release(args []string) error {
 	return os.WriteFile(filepath.Join(folder, "SHA256SUMS"), sums, 0o600)
 }
 
-// build returns one platform's archive, which unpacks into a folder of its own name.
-func build(platform string) (name string, archive []byte, err error) {
+// buildArchive returns one platform's archive, which unpacks into a folder of its own name.
+func buildArchive(platform string) (name string, archive []byte, err error) {
 	system, cpu, _ := strings.Cut(platform, "/")
 	stage, err := os.MkdirTemp("", "morula-dist")
 	if err != nil {
 		return "", nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(stage)) }()
+	environment := []string{"CGO_ENABLED=0", "GOOS=" + system, "GOARCH=" + cpu}
 	name = "morula-" + system + "-" + cpu
 	root := filepath.Join(stage, name)
 	if err := os.CopyFS(filepath.Join(root, "docs"), os.DirFS("docs")); err != nil {
@@ -61,10 +71,14 @@ func build(platform string) (name string, archive []byte, err error) {
 	}
 	// Whatever GOFLAGS says, an archive from a checkout names its commit.
 	stamp := fmt.Sprint("-buildvcs=", exec.Command("git", "rev-parse", "HEAD").Run() == nil)
-	if _, err := goFor(system, cpu, "build", "-trimpath", stamp, "-o", root, command); err != nil {
+	if _, err := runGo(environment, "build", "-trimpath", stamp, "-o", root, command); err != nil {
 		return "", nil, err
 	}
-	if err := addPapers(root, system, cpu); err != nil {
+	papers := []string{"README.md", "LICENSE"}
+	if system == "linux" {
+		papers = append(papers, "cmd/morula/morula.service")
+	}
+	if err := addPapers(root, papers, command, environment); err != nil {
 		return "", nil, err
 	}
 	if system == "windows" {
@@ -75,11 +89,8 @@ func build(platform string) (name string, archive []byte, err error) {
 	return name + ".tar.gz", archive, err
 }
 
-func addPapers(root, system, cpu string) error {
-	papers := []string{"README.md", "LICENSE"}
-	if system == "linux" {
-		papers = append(papers, "cmd/morula/morula.service")
-	}
+// addPapers copies files to root, and adds the licences of what a program links.
+func addPapers(root string, papers []string, program string, environment []string) error {
 	for _, paper := range papers {
 		text, err := os.ReadFile(paper)
 		if err == nil {
@@ -89,7 +100,7 @@ func addPapers(root, system, cpu string) error {
 			return err
 		}
 	}
-	notices, err := licences(system, cpu)
+	notices, err := licences(program, environment)
 	if err != nil {
 		return err
 	}
@@ -97,9 +108,9 @@ func addPapers(root, system, cpu string) error {
 }
 
 // licences gathers those of Go and of every module in the binary, which ask to travel with it.
-func licences(system, cpu string) (all []byte, _ error) {
+func licences(program string, environment []string) (all []byte, _ error) {
 	const row = "{{if .Standard}}Go\t{{.Root}}{{else if not .Module.Main}}{{.Module.Path}}\t{{.Module.Dir}}{{end}}"
-	list, err := goFor(system, cpu, "list", "-deps", "-f", row, command)
+	list, err := runGo(environment, "list", "-deps", "-f", row, program)
 	if err != nil {
 		return nil, err
 	}
@@ -124,9 +135,9 @@ func licences(system, cpu string) (all []byte, _ error) {
 	return all, nil
 }
 
-func goFor(system, cpu string, args ...string) (string, error) {
+func runGo(environment []string, args ...string) (string, error) {
 	cmd := exec.Command("go", args...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+cpu), os.Stderr
+	cmd.Env, cmd.Stderr = append(os.Environ(), environment...), os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("go %s: %w", args[0], err)

@@ -45,6 +45,8 @@ func (s *seat) draw(now time.Time) {
 
 func (s *seat) connection(now time.Time) string {
 	switch {
+	case s.sight.resuming:
+		return "reconnecting"
 	case now.Sub(s.sight.heardAt) > quietAfter:
 		return "no answer"
 	case s.client.UsesUDP():

@@ -22,6 +22,8 @@ type sight struct {
 	lobby    client.Lobby
 	messages []message
 	heardAt  time.Time
+	// resuming says that the connection is lost, and the client is getting the seat back.
+	resuming bool
 
 	// The rest is of the match, and zero before its first state.
 	spec     core.Spec
@@ -82,6 +84,8 @@ func newFeed(c *client.Client) *feed {
 func (s *sight) take(c *client.Client, update client.Update) {
 	s.heardAt, s.lobby = time.Now(), c.Lobby()
 	switch update.Kind {
+	case client.UpdateDisconnected, client.UpdateResumed:
+		s.resuming = update.Kind == client.UpdateDisconnected
 	case client.UpdateWorld:
 		*s = sight{lobby: s.lobby, messages: s.messages, heardAt: s.heardAt}
 	case client.UpdateState:

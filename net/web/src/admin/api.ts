@@ -23,6 +23,7 @@ export interface Room {
 export interface Status {
   uptimeSeconds: number;
   draining: boolean;
+  durable: boolean;
   sockets: number;
   heapBytes: number;
   rooms: Room[];
@@ -33,6 +34,8 @@ export interface Person {
   room: string;
   name: string;
   address: string;
+  account: string;
+  guest: string;
   score: number;
   roundTripMs: number;
   bot: boolean;
@@ -40,6 +43,29 @@ export interface Person {
   away: boolean;
   moderator: boolean;
   muted: boolean;
+  left: boolean;
+}
+
+export interface Players {
+  players: Person[];
+  /** Recent leavers, the latest first. */
+  departed: Person[];
+}
+
+export interface Ban {
+  /** What pardon or unmute takes to lift it. */
+  target: string;
+  mute?: boolean;
+  name?: string;
+  until?: string;
+  by?: string;
+  reason?: string;
+}
+
+/** The latest bans and mutes that match a search, and how many match in all. */
+export interface Bans {
+  bans: Ban[];
+  count: number;
 }
 
 /** The server's own words for why it did not do something. */
@@ -55,15 +81,18 @@ export class Refusal extends Error {
 const HISTORY_SECONDS = 120;
 
 export class Api {
-  /** It is kept nowhere else, so closing the page forgets it. */
   token = "";
 
   status(): Promise<Status> {
     return this.ask(`api/status?seconds=${HISTORY_SECONDS}`);
   }
 
-  async players(room: string): Promise<Person[]> {
-    return (await this.ask<{ players: Person[] }>(`api/players?${new URLSearchParams({ room })}`)).players;
+  players(room: string): Promise<Players> {
+    return this.ask(`api/players?${new URLSearchParams({ room })}`);
+  }
+
+  bans(search: string): Promise<Bans> {
+    return this.ask(`api/bans?${new URLSearchParams({ search })}`);
   }
 
   async run(command: string): Promise<string> {

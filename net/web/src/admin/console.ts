@@ -1,7 +1,7 @@
 import { el } from "../shell/dom.ts";
 import type { Translate } from "../text/translate.ts";
 
-const MOST_ENTRIES = 100;
+const MAX_ENTRIES = 100;
 
 /** A field for commands, under those that were run and their answers. */
 export class Console {
@@ -38,7 +38,7 @@ export class Console {
   add(command: string, answer: string, failed: boolean): void {
     const { log } = this;
     log.append(el("div", {}, el("pre.typed", {}, command), el(`pre.${failed ? "failed" : "answer"}`, {}, answer)));
-    if (log.childElementCount > MOST_ENTRIES) log.firstChild?.remove();
+    if (log.childElementCount > MAX_ENTRIES) log.firstChild?.remove();
     log.scrollTop = log.scrollHeight;
   }
 }

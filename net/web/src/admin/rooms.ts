@@ -1,7 +1,7 @@
 import { button, el } from "../shell/dom.ts";
 import type { Room } from "./api.ts";
 import { chart, meanMs, roundTop, sum } from "./chart.ts";
-import type { Desk } from "./desk.ts";
+import type { Context } from "./context.ts";
 
 /** A card's figures are those of the last seconds, and its chart goes further back. */
 const RECENT_SECONDS = 10;
@@ -10,7 +10,7 @@ export function figure(kind: string, label: string, value: string): HTMLElement 
   return el(`div.figure.${kind}`, {}, el("b", {}, value), el("small", {}, label));
 }
 
-export function roomCard({ t, number, run }: Desk, room: Room, chosen: boolean, choose: () => void): HTMLElement {
+export function roomCard({ t, number, run }: Context, room: Room, chosen: boolean, choose: () => void): HTMLElement {
   const whole = sum(room.history);
   const recent = sum(room.history.slice(-RECENT_SECONDS));
   const topMs = roundTop(whole.worstMs);

@@ -1,13 +1,15 @@
-// The whole-numbered angles of core/internal/shape.
+// Angles as whole numbers, which fit in an entity's Extra. The Go kit has the same ones.
 import { blendAngle, direction, type Point } from "morula";
 
+/** A full circle. An angle takes 12 bits. */
 export const TURN = 1 << 12;
 
-/** Returns the angle in the low bits of a number. */
+/** Converts the angle in the low 12 bits of a number to radians. */
 export function radiansOf(angle: number): number {
   return Math.fround((angle & (TURN - 1)) * ((2 * Math.PI) / TURN));
 }
 
+/** Converts radians to the nearest angle. */
 export function angleOf(radians: number): number {
   return Math.round((radians * TURN) / (2 * Math.PI)) & (TURN - 1);
 }
@@ -17,8 +19,8 @@ export function vectorOf(angle: number, out: Point): void {
   direction(radiansOf(angle), out);
 }
 
-/** Returns the parts from one angle to another, the short way round. */
-export function between(from: number, to: number): number {
+/** Returns the signed difference from one angle to another, the short way round. */
+export function angleDelta(from: number, to: number): number {
   return ((to - from + TURN / 2) & (TURN - 1)) - TURN / 2;
 }
 
@@ -32,7 +34,7 @@ export function blendAngles(from: number, to: number, share: number, shift = 0):
   return withAngle(to, blendAngle((from >>> shift) % TURN, (to >>> shift) % TURN, share, TURN), shift);
 }
 
-/** core.Length, to the same bits. */
+/** Returns a vector's length, to the same bits as core.Length. */
 export function length(x: number, y: number): number {
   const { fround } = Math;
   return fround(Math.sqrt(fround(fround(x * x) + fround(y * y))));

@@ -1,11 +1,20 @@
-import { type Color, mix, type Painter, type Stage, WHITE } from "morula";
+import { type Color, type GameContext, mix, type Painter, Sound, WHITE } from "morula";
 import { noise } from "./pen.ts";
 
-const MOST = 48;
+const MAX_SHOWN = 48;
 const FIRE: Color = 0xffa23d;
 const SHARDS = 9;
 /** A shake shrinks by e in this time. */
 const SHAKE_MS = 130;
+
+const SPARK = new Sound([{ wave: "noise", hz: 5000, toHz: 1500, ms: 70, gain: 0.2 }]);
+const THUD = new Sound([{ wave: "noise", hz: 1600, toHz: 200, ms: 240, gain: 0.4 }]);
+const BOOM = new Sound([
+  { wave: "noise", hz: 1200, toHz: 80, ms: 620, gain: 0.6 },
+  { hz: 110, toHz: 36, ms: 450 },
+]);
+/** From this radius on, a blast booms. */
+const BIG = 36;
 
 interface Blast {
   x: number;
@@ -25,39 +34,44 @@ export class Blasts {
   private tremor = 0;
   private readonly calm = matchMedia("(prefers-reduced-motion: reduce)");
 
-  constructor(private readonly stage: Stage) {}
+  constructor(private readonly context: GameContext) {}
 
+  /** A short burst of light, as at a muzzle. */
   flash(x: number, y: number, size: number, color: Color): void {
-    if (this.shown.length < MOST) this.shown.push({ x, y, size, color, ageMs: 0, lifeMs: 140, seed: 0 });
+    if (this.shown.length < MAX_SHOWN) this.shown.push({ x, y, size, color, ageMs: 0, lifeMs: 140, seed: 0 });
   }
 
   /** A flash and a few sparks, as where a shot strikes. */
   spark(x: number, y: number, color: Color): void {
     this.flash(x, y, 16, color);
-    this.stage.particles.burst(x, y, mix(color, WHITE, 0.5), 8, 38, 2.2, 320);
+    this.context.sound(SPARK, x, y);
+    this.context.particles.burst(x, y, mix(color, WHITE, 0.5), 8, 38, 2.2, 320);
   }
 
   /** Blows up something of this radius and colour. */
   explode(x: number, y: number, size: number, color: Color): void {
     const lifeMs = 480 + 4 * size;
-    if (this.shown.length < MOST) this.shown.push({ x, y, size, color, ageMs: 0, lifeMs, seed: ++this.made });
-    this.stage.particles.burst(x, y, FIRE, 8 + size / 3, size * 3, 2.6, lifeMs);
+    this.context.sound(size < BIG ? THUD : BOOM, x, y);
+    if (this.shown.length < MAX_SHOWN) this.shown.push({ x, y, size, color, ageMs: 0, lifeMs, seed: ++this.made });
+    this.context.particles.burst(x, y, FIRE, 8 + size / 3, size * 3, 2.6, lifeMs);
   }
 
+  /** Starts a shake of so many world units, unless the player prefers reduced motion. */
   shake(reach: number): void {
     if (!this.calm.matches) this.tremor = Math.max(this.tremor, reach);
   }
 
   /** Shakes the camera. Call it once the camera is placed, before drawing. */
-  jolt(dtMs: number): void {
-    const { camera } = this.stage.painter;
+  applyShake(dtMs: number): void {
+    const { camera } = this.context.painter;
     this.tremor *= Math.exp(-dtMs / SHAKE_MS);
     camera.x += this.tremor * (Math.random() - 0.5);
     camera.y += this.tremor * (Math.random() - 0.5);
   }
 
+  /** Ages the blasts and draws them. Call it once a frame. */
   draw(dtMs: number): void {
-    const { painter } = this.stage;
+    const { painter } = this.context;
     let kept = 0;
     for (const blast of this.shown) {
       drawBlast(painter, blast);

@@ -1,14 +1,17 @@
-// The keys of core/internal/controls.
+// The keys that the Go kit's controls expect.
 import type { Catalogues, Key } from "morula";
 
+/** The bits of an input's held. */
 export const Held = { up: 1, down: 2, left: 4, right: 8, fire: 16, boost: 32 } as const;
-const ACTION_FIRE = 16;
+/** The fire key sends this as well, so that a tap between two inputs is not lost. */
+export const ACTION_FIRE = 16;
 
 /** Returns -1, 0 or 1 for a pair of opposite keys. */
 export function axis(held: number, less: number, more: number): number {
   return (held & more ? 1 : 0) - (held & less ? 1 : 0);
 }
 
+/** Makes a key that fires while it is held, with a button on touch screens. */
 export function fireKey(code: string): Key {
   return { codes: [code], held: Held.fire, action: ACTION_FIRE, touch: true };
 }
@@ -24,6 +27,7 @@ export function directionKeys(shown: "letters" | "arrows"): Record<"up" | "left"
   };
 }
 
+/** A game's stick, for the keys of directionKeys. */
 export const STICK = { up: "up", down: "down", left: "left", right: "right" };
 
 /** All but English are model-translated. */
@@ -35,11 +39,11 @@ const KEY_NAMES: Record<string, string[]> = {
   zh: ["上", "下", "左", "右", "开火"],
 };
 
-/** Adds the names of these keys to a game's catalogues, where it has none of its own. */
+/** Adds the names of the keys up, down, left, right and fire to a game's catalogues, where it has none of its own. */
 export function withKeyNames(catalogues: Catalogues): Catalogues {
   for (const [language, catalogue] of Object.entries(catalogues)) {
     for (const [i, key] of [...Object.keys(STICK), "fire"].entries())
-      catalogue[`key.${key}`] ??= KEY_NAMES[language][i];
+      catalogue[`key.${key}`] ??= (KEY_NAMES[language] ?? KEY_NAMES.en)[i];
   }
   return catalogues;
 }

@@ -3,6 +3,7 @@
 export type Pen = CanvasRenderingContext2D;
 type Fill = string | CanvasGradient;
 
+/** Fills a shape whose corners are x and y pairs. */
 export function polygon(pen: Pen, fill: Fill, ...points: number[]): void {
   pen.beginPath();
   for (let i = 0; i < points.length; i += 2) pen.lineTo(points[i], points[i + 1]);
@@ -11,6 +12,7 @@ export function polygon(pen: Pen, fill: Fill, ...points: number[]): void {
   pen.fill();
 }
 
+/** Fills an ellipse. Its width and height are radii. */
 export function oval(pen: Pen, fill: Fill, x: number, y: number, width: number, height = width): void {
   pen.beginPath();
   pen.ellipse(x, y, width, height, 0, 0, 2 * Math.PI);
@@ -18,6 +20,7 @@ export function oval(pen: Pen, fill: Fill, x: number, y: number, width: number, 
   pen.fill();
 }
 
+/** Fills a rectangle, with corners of the given radius. */
 export function box(pen: Pen, fill: Fill, left: number, top: number, right: number, bottom: number, corner = 0): void {
   pen.beginPath();
   pen.roundRect(left, top, right - left, bottom - top, corner);
@@ -26,7 +29,7 @@ export function box(pen: Pen, fill: Fill, left: number, top: number, right: numb
 }
 
 /** Draws a line round the shape that was last filled. */
-export function edge(pen: Pen, color: string, width: number): void {
+export function stroke(pen: Pen, color: string, width: number): void {
   pen.strokeStyle = color;
   pen.lineWidth = width;
   pen.lineJoin = "round";
@@ -49,7 +52,14 @@ export function mirrored(pen: Pen, paint: () => void): void {
 }
 
 /** Paints something moved, scaled and turned. */
-export function at(pen: Pen, x: number, y: number, scale: number, angle: number, paint: (pen: Pen) => void): void {
+export function transformed(
+  pen: Pen,
+  x: number,
+  y: number,
+  scale: number,
+  angle: number,
+  paint: (pen: Pen) => void,
+): void {
   pen.save();
   pen.translate(x, y);
   pen.rotate(angle);

@@ -1,7 +1,7 @@
 import type { Color, Painter } from "morula";
 
 const LIFE_MS = 1100;
-const MOST = 12;
+const MAX_SHOWN = 12;
 const RISE = 50;
 const TEXT_SIZE = 26;
 
@@ -10,7 +10,7 @@ export class Popups {
   private readonly shown: { text: string; x: number; y: number; color: Color; ageMs: number }[] = [];
 
   add(text: string, x: number, y: number, color: Color): void {
-    if (this.shown.length < MOST) this.shown.push({ text, x, y, color, ageMs: 0 });
+    if (this.shown.length < MAX_SHOWN) this.shown.push({ text, x, y, color, ageMs: 0 });
   }
 
   draw(painter: Painter, dtMs: number): void {

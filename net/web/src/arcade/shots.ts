@@ -1,4 +1,4 @@
-import { type Color, type Frame, mix, type Stage, WHITE } from "morula";
+import { type Color, type Frame, type GameContext, mix, Sound, WHITE } from "morula";
 import { radiansOf } from "./angle.ts";
 import type { Blasts } from "./blasts.ts";
 
@@ -8,6 +8,8 @@ const EXIT_MS = 120;
 const MERGE_MS = 140;
 /** A shot that is first seen further than this from its owner was not just fired. */
 const NEAR = 220;
+
+const SHOT = new Sound([{ wave: "square", hz: 1100, toHz: 220, ms: 110, gain: 0.22 }]);
 
 export interface ShotLook {
   /** The kind of the entities that fire, and how far from their centres the muzzle is. */
@@ -28,13 +30,13 @@ export class Shots {
   private readonly seen: { id: number; dx: number; dy: number; atMs: number }[] = [];
 
   constructor(
-    private readonly stage: Stage,
+    private readonly context: GameContext,
     private readonly blasts: Blasts,
     private readonly look: ShotLook,
   ) {}
 
   draw(frame: Frame, row: number, color: Color, nowMs: number): void {
-    const { painter, mirror } = this.stage;
+    const { painter, mirror } = this.context;
     const { gunKind, muzzle, speed, length, width } = this.look;
     const sendMs = mirror.spec?.sendMs ?? 0;
     const angle = radiansOf(frame.extra[row]);
@@ -57,6 +59,7 @@ export class Shots {
       seen.dx = fired ? frame.x[gun] + cos * muzzle - x : 0;
       seen.dy = fired ? frame.y[gun] + sin * muzzle - y : 0;
       if (fired) this.blasts.flash(x + seen.dx, y + seen.dy, 3 * width, color);
+      if (fired) this.context.sound(SHOT, x, y);
     }
     const own = seen.id === frame.id[row];
     const ageMs = own ? nowMs - seen.atMs : Number.POSITIVE_INFINITY;

@@ -1,7 +1,8 @@
 // What the games that are set in space share: the sky, rocks, and a ship's flame.
 import { type Color, type Painter, Picture } from "morula";
-import { at, edge, halo, noise, oval, type Pen, polygon } from "./pen.ts";
+import { halo, noise, oval, type Pen, polygon, stroke, transformed } from "./pen.ts";
 
+/** The sky's colour. */
 export const NIGHT: Color = 0x070a1a;
 const STAR_COLORS: readonly Color[] = [0xffffff, 0xbcd4ff, 0xffe3bd];
 /** From the farthest: how many stars, the share of the camera's movement that they show, and their radius. */
@@ -27,7 +28,7 @@ const PLANET = new Picture((pen) => {
     for (const [radius, color] of [0.72, 0.8, 0.88, 0.94].map((r, i) => [r, i % 2 ? "#39406e" : "#535a8c"] as const)) {
       pen.beginPath();
       pen.ellipse(0, 0, radius, radius * 0.22, 0, from, from + Math.PI);
-      edge(pen, color, 0.03);
+      stroke(pen, color, 0.03);
     }
   };
   pen.rotate(-0.35);
@@ -70,7 +71,7 @@ export function drawSky(painter: Painter, fromX: number, fromY: number, nowMs: n
 
 /** Paints a sky for a cover. */
 export function paintSky(pen: Pen): void {
-  at(pen, 0, 0, 1.5, -0.2, NEBULA.paint);
+  transformed(pen, 0, 0, 1.5, -0.2, NEBULA.paint);
   for (let star = 0; star < 70; star++) {
     oval(pen, "#fffb", 4 * noise(star) - 2, 2 * noise(star, 1) - 1, 0.004 + 0.01 * noise(star, 2));
   }
@@ -109,7 +110,7 @@ export function paintRock(pen: Pen, outline: number[], seed: number): void {
     oval(pen, "#0002", 2 * noise(seed, speck, 4) - 1, 2 * noise(seed, speck, 5) - 1, 0.02);
   }
   polygon(pen, "#0000", ...outline);
-  edge(pen, "#d8d0c655", 0.06);
+  stroke(pen, "#d8d0c655", 0.06);
   pen.restore();
 }
 

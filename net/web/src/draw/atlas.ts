@@ -1,7 +1,7 @@
 import type { Picture, Region } from "./picture.ts";
 
 /** Copies are 16 to 512 pixels high, doubling. Each is shown at half its size or more, so it needs no mipmaps. */
-const LEAST_HEIGHT = 16;
+const MIN_HEIGHT = 16;
 const LEVELS = 6;
 /** A clear border keeps neighbours out of each other's filtering. */
 const BORDER = 1;
@@ -51,8 +51,8 @@ export class Atlas {
       picture.edition = this.edition;
       picture.copies = [];
     }
-    let level = Math.min(32 - Math.clz32(heightPx / LEAST_HEIGHT), LEVELS - 1);
-    while (level > 0 && (LEAST_HEIGHT << level) * picture.aspect > this.size / 2) level--;
+    let level = Math.min(32 - Math.clz32(heightPx / MIN_HEIGHT), LEVELS - 1);
+    while (level > 0 && (MIN_HEIGHT << level) * picture.aspect > this.size / 2) level--;
     picture.copies[level] ??= this.copy(picture, level);
     return picture.copies[level] ?? picture.copies[level + 1] ?? picture.copies[Math.max(level - 1, 0)];
   }
@@ -60,7 +60,7 @@ export class Atlas {
   private copy(picture: Picture, level: number): Region | undefined {
     if (this.allowance === 0) return undefined;
     this.allowance--;
-    const height = LEAST_HEIGHT << level;
+    const height = MIN_HEIGHT << level;
     const width = Math.min(Math.ceil(height * picture.aspect), this.size / 2);
     const place = this.reserve(level, width + 2 * BORDER, height + 2 * BORDER);
     if (!place) return undefined;

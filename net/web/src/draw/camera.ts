@@ -1,41 +1,41 @@
+import type * as api from "../api.ts";
+
 /** How quickly the zoom closes on its goal. */
 const ZOOM_MS = 220;
 
-/** Which part of the world is on the screen. */
-export class Camera {
-  /** The world's point at the middle of the screen. */
+/** api.ts describes the members that games use. */
+export class Camera implements api.Camera {
   x = 0;
   y = 0;
-  /** CSS pixels to a world unit. */
   zoom = 1;
-  /** How much closer the player has asked to be, with the wheel. A game may work it into its zoom. */
   magnification = 1;
-  /** The screen's size in CSS pixels. */
   width = 1;
   height = 1;
+  /** Set while someone who watches a log has taken the place, or the zoom, from the game. */
+  holdsPlace = false;
+  holdsZoom = false;
+  /** The player's choice of how much quicker than the game says it follows and zooms. */
+  speed = 1;
   private placed = false;
 
-  /** Moves part of the way to a point, with the given time constant. Zero goes there at once. */
   follow(x: number, y: number, dtMs: number, lagMs: number): void {
-    const part = this.placed ? ease(dtMs, lagMs) : 1;
+    if (this.holdsPlace) return;
+    const part = this.placed ? ease(dtMs * this.speed, lagMs) : 1;
     this.x += (x - this.x) * part;
     this.y += (y - this.y) * part;
   }
 
-  /** Eases the zoom until a view of these half extents fills the screen, so that nothing beyond it shows. */
   cover(halfWidth: number, halfHeight: number, dtMs: number): void {
     this.zoomTo(Math.max(this.width / halfWidth, this.height / halfHeight) / 2, dtMs);
   }
 
-  /** Eases the zoom until all of a view of these half extents is on the screen. */
   contain(halfWidth: number, halfHeight: number, dtMs: number): void {
     this.zoomTo(Math.min(this.width / halfWidth, this.height / halfHeight) / 2, dtMs);
   }
 
-  /** Eases the zoom toward a goal. The camera's first frame needs no easing. */
   zoomTo(zoom: number, dtMs: number): void {
     if (!(zoom > 0 && zoom < Infinity)) return;
-    this.zoom *= (zoom / this.zoom) ** (this.placed ? ease(dtMs, ZOOM_MS) : 1);
+    if (!this.holdsZoom) this.zoom *= (zoom / this.zoom) ** (this.placed ? ease(dtMs * this.speed, ZOOM_MS) : 1);
     this.placed = true;
   }
 

@@ -1,6 +1,6 @@
-import type { Painter } from "../lent.ts";
+import type { Painter } from "../api.ts";
 
-const LEAST_GRID_PX = 28;
+const MIN_GRID_PX = 28;
 const EDGE_PX = 3;
 
 /** Draws the map's grid, its edge and what lies beyond. A spacing of 0 leaves out the grid. */
@@ -12,8 +12,8 @@ export function drawGround(painter: Painter, halfWidth: number, halfHeight: numb
 
   if (spacing > 0) {
     // Every other line fades out as the camera draws back, so the grid neither crowds nor jumps.
-    const step = spacing * 2 ** Math.max(Math.ceil(Math.log2((LEAST_GRID_PX * pixel) / spacing)), 0);
-    const faint = Math.min(step / pixel / LEAST_GRID_PX - 1, 1);
+    const step = spacing * 2 ** Math.max(Math.ceil(Math.log2((MIN_GRID_PX * pixel) / spacing)), 0);
+    const faint = Math.min(step / pixel / MIN_GRID_PX - 1, 1);
     for (let line = Math.ceil((camera.x - reachX) / step); line * step < camera.x + reachX; line++) {
       painter.alpha = line & 1 ? faint : 1;
       painter.rect(line * step, camera.y, pixel * 0.6, reachY, theme.grid);

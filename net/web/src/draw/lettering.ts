@@ -4,7 +4,7 @@ const FONT = '700 100px system-ui, "Segoe UI", "Noto Sans", sans-serif';
 /** A line's height and its side margins in the font's pixels, with room for the outline, accents and tall scripts. */
 const LINE = 150;
 const MARGIN = 14;
-const MOST_TEXTS = 4096;
+const MAX_TEXTS = 4096;
 
 /** A line's height over the height of its letters. */
 export const LINE_HEIGHT = LINE / 100;
@@ -18,10 +18,26 @@ export class Lettering {
   /** The step from one digit to the next, over the height of the letters. */
   readonly digitStep = this.ruler.measureText("0").width / 100 + 0.03;
 
+  /** Texts by the number that they stand for. With two digits, or three, there are few enough to keep. */
+  private readonly shortened = new Map<number, string>();
+
+  /** Writes a number of at least a thousand as 1.2k, 34k or 5.6M. */
+  short(value: number): string {
+    const unit = value < 999_500 ? 1e3 : 1e6;
+    const step = value < 9.95 * unit ? unit / 10 : unit;
+    const rounded = Math.round(value / step) * step;
+    let text = this.shortened.get(rounded);
+    if (text === undefined) {
+      text = `${rounded / unit}${unit === 1e3 ? "k" : "M"}`;
+      this.shortened.set(rounded, text);
+    }
+    return text;
+  }
+
   picture(text: string): Picture {
     let picture = this.texts.get(text);
     if (!picture) {
-      if (this.texts.size === MOST_TEXTS) this.texts.clear();
+      if (this.texts.size === MAX_TEXTS) this.texts.clear();
       // Isolated, a line takes its direction from its own first letter rather than from the page.
       picture = this.make(`\u2068${text}\u2069`);
       this.texts.set(text, picture);

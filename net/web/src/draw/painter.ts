@@ -1,3 +1,4 @@
+import type * as api from "../api.ts";
 import { Atlas } from "./atlas.ts";
 import { Batch } from "./batch.ts";
 import { Camera } from "./camera.ts";
@@ -8,18 +9,14 @@ import { Shape } from "./shaders.ts";
 import { THEMES, type Theme } from "./themes.ts";
 
 /** Text under this many CSS pixels cannot be read, and is left out. */
-const LEAST_TEXT_PX = 7;
+const MIN_TEXT_PX = 7;
 /** Denser screens cost fill rate, for no gain that shows in play. */
-const MOST_PIXEL_RATIO = 2;
+const MAX_PIXEL_RATIO = 2;
 
-/**
- * Draws shapes, pictures and text in world units, later ones on top. What is off the screen costs almost nothing.
- * Place the camera before drawing.
- */
-export class Painter {
+/** api.ts describes the members that games use. */
+export class Painter implements api.Painter {
   readonly camera = new Camera();
   theme: Theme = THEMES.midnight;
-  /** The opacity of what is drawn next. Each frame starts at 1. */
   alpha = 1;
   /** How many shapes this frame has had so far. */
   drawn = 0;
@@ -56,7 +53,7 @@ export class Painter {
     const { camera, canvas, gl } = this;
     camera.width = width;
     camera.height = height;
-    this.pixelRatio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO) * sharpness;
+    this.pixelRatio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO) * sharpness;
     const widthPx = Math.max(Math.round(width * this.pixelRatio), 1);
     const heightPx = Math.max(Math.round(height * this.pixelRatio), 1);
     if (canvas.width !== widthPx) canvas.width = widthPx;
@@ -74,7 +71,6 @@ export class Painter {
     this.batch.flush();
   }
 
-  /** Says whether any of the square that reaches this far from a point is on the screen. */
   sees(x: number, y: number, reach: number): boolean {
     const { camera } = this;
     return (
@@ -83,64 +79,53 @@ export class Painter {
     );
   }
 
-  /** Draws a flat disc or, given the width of its darker rim, a softly lit one. */
   circle(x: number, y: number, radius: number, color: Color, rim = 0): void {
     if (this.sees(x, y, radius)) this.add(Shape.circle, x, y, radius, radius, 0, rim * this.scale, color);
   }
 
-  /** Draws a lit disc whose edge ripples within its rim. The phase, in radians, moves the ripple on. */
   jelly(x: number, y: number, radius: number, color: Color, rim: number, phase: number): void {
     if (!this.sees(x, y, radius)) return;
     this.add(Shape.jelly, x, y, radius, radius, phase % (2 * Math.PI), rim * this.scale, color);
   }
 
-  /** Draws a band that reaches inward from the radius. */
   ring(x: number, y: number, radius: number, width: number, color: Color): void {
     if (this.sees(x, y, radius)) this.add(Shape.ring, x, y, radius, radius, 0, width * this.scale, color);
   }
 
-  /** Adds a light that fades to nothing at the radius. */
   glow(x: number, y: number, radius: number, color: Color): void {
     if (this.sees(x, y, radius)) this.add(Shape.glow, x, y, radius, radius, 0, 0, color);
   }
 
-  /** Draws a disc with this many teeth, whose tips reach the radius. */
   spikes(x: number, y: number, radius: number, teeth: number, color: Color, angle = 0): void {
     if (this.sees(x, y, radius)) this.add(Shape.spikes, x, y, radius, radius, angle, teeth, color);
   }
 
-  /** Draws a rectangle about its centre. Angles are in radians, clockwise on the screen. */
   rect(x: number, y: number, halfWidth: number, halfHeight: number, color: Color, angle = 0, corner = 0): void {
     if (!this.sees(x, y, halfWidth + halfHeight)) return;
     this.add(Shape.rect, x, y, halfWidth, halfHeight, angle, corner * this.scale, color);
   }
 
-  /** Draws a line with round ends. */
   line(x1: number, y1: number, x2: number, y2: number, width: number, color: Color): void {
     const halfLength = (Math.hypot(x2 - x1, y2 - y1) + width) / 2;
     this.rect((x1 + x2) / 2, (y1 + y2) / 2, halfLength, width / 2, color, Math.atan2(y2 - y1, x2 - x1), width / 2);
   }
 
-  /** Draws a picture about its centre. The tint multiplies its colours, so white art serves every player. */
   sprite(picture: Picture, x: number, y: number, halfHeight: number, angle = 0, tint: Color = WHITE): void {
     this.addPicture(Shape.picture, picture, x, y, halfHeight, angle, tint);
   }
 
-  /** Draws a square picture cut to a circle, as for a skin. */
   roundSprite(picture: Picture, x: number, y: number, radius: number, angle = 0): void {
     this.addPicture(Shape.roundPicture, picture, x, y, radius, angle, WHITE);
   }
 
-  /** Draws an outlined line of text about its centre, smaller if it would be wider than mostWidth. */
-  text(text: string, x: number, y: number, size: number, color: Color = WHITE, mostWidth = Infinity): void {
-    if (text === "" || size * this.camera.zoom < LEAST_TEXT_PX) return;
+  text(text: string, x: number, y: number, size: number, color: Color = WHITE, maxWidth = Infinity): void {
+    if (text === "" || size * this.camera.zoom < MIN_TEXT_PX) return;
     const picture = this.lettering.picture(text);
-    this.sprite(picture, x, y, Math.min(size * LINE_HEIGHT, mostWidth / picture.aspect) / 2, 0, color);
+    this.sprite(picture, x, y, Math.min(size * LINE_HEIGHT, maxWidth / picture.aspect) / 2, 0, color);
   }
 
-  /** Draws a number from 0 to 2³¹, rounded, about its centre. Unlike text, it may change every frame at no cost. */
   number(value: number, x: number, y: number, size: number, color: Color = WHITE): void {
-    if (size * this.camera.zoom < LEAST_TEXT_PX) return;
+    if (size * this.camera.zoom < MIN_TEXT_PX) return;
     const { digits, digitStep } = this.lettering;
     let left = Math.max(Math.round(value) | 0, 0);
     let digitX = x;
@@ -150,6 +135,11 @@ export class Painter {
       digitX -= digitStep * size;
       left = (left / 10) | 0;
     } while (left > 0);
+  }
+
+  shortNumber(value: number, x: number, y: number, size: number, color: Color = WHITE): void {
+    if (value < 999.5) this.number(value, x, y, size, color);
+    else if (size * this.camera.zoom >= MIN_TEXT_PX) this.text(this.lettering.short(value), x, y, size, color);
   }
 
   /** Device pixels to a world unit. */

@@ -1,3 +1,4 @@
+import type * as api from "../api.ts";
 import type { Color } from "./color.ts";
 import type { Painter } from "./painter.ts";
 
@@ -5,12 +6,11 @@ const CAPACITY = 1024;
 /** A particle is x, y, how far it flies in x and y, radius, age and life in ms, and colour. */
 const FIELDS = 8;
 
-/** Sparks that fly out, slow down and fade. When there are too many, the oldest go. */
-export class Particles {
+/** api.ts describes the members that games use. */
+export class Particles implements api.Particles {
   private readonly fields = new Float32Array(CAPACITY * FIELDS);
   private next = 0;
 
-  /** Throws sparks of about the given radius in all directions, as far as reach. */
   burst(x: number, y: number, color: Color, count: number, reach: number, radius: number, lifeMs = 600): void {
     for (let spark = 0; spark < count; spark++) {
       const angle = Math.random() * 2 * Math.PI;
@@ -20,7 +20,6 @@ export class Particles {
     }
   }
 
-  /** Adds one spark, which flies by dx and dy over its life. */
   emit(x: number, y: number, dx: number, dy: number, color: Color, radius: number, lifeMs: number): void {
     const { fields, next: at } = this;
     fields[at] = x;

@@ -10,8 +10,9 @@ export interface Region {
  * atlas, so make a picture once and keep it.
  */
 export class Picture {
-  /** The atlas's copies by size, which are good only while its edition is this one. */
+  /** @internal The atlas's copies by size, which are good only while its edition is this one. */
   copies: (Region | undefined)[] = [];
+  /** @internal */
   edition = 0;
 
   /**
@@ -22,4 +23,21 @@ export class Picture {
     readonly paint: (pen: CanvasRenderingContext2D) => void,
     readonly aspect = 1,
   ) {}
+
+  /**
+   * Makes a picture of one of the game's own files, such as `new URL("ship.png", import.meta.url)`. It is blank until
+   * the file has loaded.
+   */
+  static load(url: URL | string, aspect = 1): Picture {
+    const image = new Image();
+    const picture = new Picture((pen) => {
+      if (image.complete && image.naturalWidth > 0) pen.drawImage(image, -aspect, -1, 2 * aspect, 2);
+    }, aspect);
+    image.onload = () => {
+      picture.copies = [];
+    };
+    image.onerror = () => console.error(`the picture ${url} could not be loaded`);
+    image.src = String(url);
+    return picture;
+  }
 }

@@ -35,6 +35,7 @@ export class LeaderboardPanel {
         styled(el("span.dot"), "color", css(this.colorOf(player))),
         mirror.players.get(player)?.moderator === true && el("span.badge", {}, app.t("moderator")),
         el("bdi", {}, nameOf(app, mirror, player)),
+        mirror.players.get(player)?.agent === true && el("span.tag", {}, app.t("agent")),
         el("span.score", {}, score),
       );
     const rows = Array.from({ length: board.count }, (_, i) =>

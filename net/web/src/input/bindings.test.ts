@@ -6,14 +6,23 @@ import { Bindings } from "./bindings.ts";
 const game = { name: "test", keys: { up: { codes: ["KeyW", "ArrowUp"] }, fire: { codes: ["Space"] } } };
 
 function storage(text: string | null) {
+  const items = new Map([["morula.preferences.1", text]]);
   const store = {
-    getItem: () => text,
-    setItem(_: string, value: string) {
-      text = value;
-    },
+    getItem: (key: string) => items.get(key) ?? null,
+    setItem: (key: string, value: string) => void items.set(key, value),
   };
   return () => store;
 }
+
+test("two tabs keep each other's choices, and those of the first release", () => {
+  const saved = storage('{"name":"Ann","theme":"paper","skin":"fox"}');
+  const [first, second] = [new Preferences(saved), new Preferences(saved)];
+  second.text("theme");
+  first.set("theme", "black");
+  second.set("skin", undefined);
+  const later = new Preferences(saved);
+  assert.deepEqual([later.text("name"), later.text("theme"), later.has("skin")], ["Ann", "black", false]);
+});
 
 test("a code does one thing, and no key is left without one", () => {
   const saved = storage(null);

@@ -7,7 +7,13 @@ export const SHARED_KEYS: Record<string, Key> = {
   chat: { codes: ["Enter"] },
   saveReplay: { codes: ["KeyG"] },
   overlay: { codes: ["KeyI"] },
+  mute: { codes: ["KeyM"] },
 };
+
+/** These belong to the browser and the system: Ctrl and W, held together in play, would close the tab. */
+export function canBind(code: string): boolean {
+  return code !== "" && !/^(Control|Alt|Meta|OS|Fn|Escape|Unidentified)/.test(code);
+}
 
 /** Which keys and mouse buttons do what in one game. */
 export class Bindings {
@@ -26,7 +32,9 @@ export class Bindings {
 
   /** Returns the name of the key that a code is bound to. */
   find(code: string): string | undefined {
-    return Object.keys(this.keys).find((name) => this.codes(name).includes(code));
+    const names = Object.keys(this.keys).filter((name) => this.codes(name).includes(code));
+    // What the player has chosen wins over a default that a later release added.
+    return names.find((name) => this.preferences.has(this.entry(name))) ?? names.at(0);
   }
 
   /** Binds a key to one code. Another key that this leaves with no code gets this one's old codes. */

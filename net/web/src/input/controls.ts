@@ -3,9 +3,17 @@ import type { Key, Pointer } from "../game.ts";
 import type { Mirror } from "../netcode/index.ts";
 import type { Bindings } from "./bindings.ts";
 
-const LEAST_MAGNIFICATION = 0.5;
-const MOST_MAGNIFICATION = 3;
+const MIN_MAGNIFICATION = 0.5;
+const MAX_MAGNIFICATION = 3;
 const WHEEL_STEP = 1.12;
+/** How long a guarded key must be held. */
+const GUARD_MS = 700;
+
+export interface KeyListener {
+  press(name: string, key: Key): void;
+  /** A guarded key has gone down, and must be held. */
+  guard(name: string): void;
+}
 
 /** Turns the keyboard and mouse into a pointer, held keys and presses. A touch screen feeds the same. */
 export class Controls implements Pointer {
@@ -13,8 +21,11 @@ export class Controls implements Pointer {
   held = 0;
   angle = 0;
   /** The pointer's distance from the middle of the screen, in CSS pixels. */
-  private offsetX = 0;
-  private offsetY = 0;
+  offsetX = 0;
+  offsetY = 0;
+  /** False while the mouse is over a button or a board. */
+  overWorld = true;
+  private readonly guards = new Map<string, ReturnType<typeof setTimeout>>();
   /** The key that each code or finger holds. */
   private readonly holders = new Map<string, Key>();
 
@@ -22,7 +33,7 @@ export class Controls implements Pointer {
     readonly bindings: Bindings,
     private readonly camera: Camera,
     private readonly mirror: Mirror,
-    private readonly onPress: (name: string, key: Key) => void,
+    private readonly listener: KeyListener,
   ) {}
 
   get x(): number {
@@ -38,17 +49,18 @@ export class Controls implements Pointer {
     const options = { signal, passive: false };
     addEventListener("keydown", (event) => this.onKeyDown(event), options);
     addEventListener("keyup", (event) => this.release(event.code), options);
-    addEventListener("mouseup", (event) => this.release(`Mouse${event.button}`), options);
+    addEventListener("mouseup", (event) => this.onMouseUp(event), options);
     addEventListener("blur", () => this.release(...this.holders.keys()), options);
-    addEventListener("pointermove", (event) => this.onPointerMove(event), options);
-    surface.addEventListener("mousedown", (event) => this.pressCode(`Mouse${event.button}`), options);
+    addEventListener("pointermove", (event) => this.onPointerMove(event, surface), options);
+    signal.addEventListener("abort", () => this.release(...this.holders.keys()));
+    surface.addEventListener("mousedown", (event) => this.onMouseDown(event), options);
     surface.addEventListener("contextmenu", (event) => event.preventDefault(), options);
     surface.addEventListener("wheel", (event) => this.onWheel(event), options);
   }
 
   /** Says whether there is a use for a key just now. */
   offers(name: string): boolean {
-    return this.bindings.keys[name].when?.(this.mirror.settings, this.mirror) ?? true;
+    return this.bindings.keys[name].when?.(this.mirror.settings, this.mirror.forGame) ?? true;
   }
 
   point(offsetX: number, offsetY: number): void {
@@ -63,11 +75,28 @@ export class Controls implements Pointer {
     const key = this.bindings.keys[name];
     this.holders.set(holder, key);
     this.held |= key.held ?? 0;
-    this.onPress(name, key);
+    if (key.guarded?.(this.mirror.settings, this.mirror.forGame)) {
+      this.listener.guard(name);
+      this.guards.set(
+        holder,
+        setTimeout(() => this.listener.press(name, key), GUARD_MS),
+      );
+    } else {
+      this.listener.press(name, key);
+    }
+  }
+
+  /** Brings the camera closer by a factor, or further away. */
+  magnify(factor: number): void {
+    const wanted = this.camera.magnification * factor;
+    this.camera.magnification = Math.max(MIN_MAGNIFICATION, Math.min(wanted, MAX_MAGNIFICATION));
   }
 
   release(...holders: string[]): void {
-    for (const holder of holders) this.holders.delete(holder);
+    for (const holder of holders) {
+      this.holders.delete(holder);
+      clearTimeout(this.guards.get(holder));
+    }
     this.held = 0;
     for (const key of this.holders.values()) this.held |= key.held ?? 0;
   }
@@ -88,15 +117,28 @@ export class Controls implements Pointer {
     if (this.pressCode(event.code)) event.preventDefault();
   }
 
-  private onPointerMove(event: PointerEvent): void {
+  private onMouseDown(event: MouseEvent): void {
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    // Or the browser would take the focus from a chat that the button has just opened, or start to scroll.
+    if (this.pressCode(`Mouse${event.button}`)) event.preventDefault();
+  }
+
+  private onMouseUp(event: MouseEvent): void {
+    const code = `Mouse${event.button}`;
+    // The side buttons would otherwise go back or forward, out of the game.
+    if (event.button > 2 && this.bindings.find(code) !== undefined) event.preventDefault();
+    this.release(code);
+  }
+
+  private onPointerMove(event: PointerEvent, surface: HTMLElement): void {
+    this.overWorld = event.pointerType === "touch" || event.target === surface;
     if (event.pointerType !== "touch") this.point(event.clientX - innerWidth / 2, event.clientY - innerHeight / 2);
   }
 
   private onWheel(event: WheelEvent): void {
     event.preventDefault();
-    // A touchpad sends many small turns where a wheel sends one of about 100.
-    const turn = Math.max(-1, Math.min(event.deltaMode === 0 ? event.deltaY / 100 : event.deltaY, 1));
-    const wanted = this.camera.magnification * WHEEL_STEP ** -turn;
-    this.camera.magnification = Math.max(LEAST_MAGNIFICATION, Math.min(wanted, MOST_MAGNIFICATION));
+    // A touchpad sends many small steps where a wheel sends one of about 100.
+    const notches = Math.max(-1, Math.min(event.deltaMode === 0 ? event.deltaY / 100 : event.deltaY, 1));
+    this.magnify(WHEEL_STEP ** -notches);
   }
 }

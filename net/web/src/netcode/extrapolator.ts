@@ -1,5 +1,5 @@
 import { type Latencies, MAX_SLOTS, type State } from "../wire/index.ts";
-import type { Spec } from "./control.ts";
+import type { Spec } from "./control.gen.ts";
 import type { Frame } from "./frame.ts";
 import { clamp, decay } from "./maths.ts";
 import type { Heading, Point } from "./rules.ts";

@@ -6,7 +6,7 @@ import { NO_ROW, Segment } from "./segment.ts";
 
 /** How much of the past is kept: a little more than the longest buffer. */
 const KEPT_MS = 400;
-const MOST_SEGMENTS = 48;
+const MAX_SEGMENTS = 48;
 /** How long an entity takes to fade away or to slide into its eater. */
 const EXIT_MS = 120;
 
@@ -25,7 +25,7 @@ export class Interpolator implements StateListener {
 
   /** Forgets everything, and gets ready for states that come every sendMs. */
   reset(sendMs: number): void {
-    const length = Math.min(Math.ceil(KEPT_MS / sendMs) + 2, MOST_SEGMENTS);
+    const length = Math.min(Math.ceil(KEPT_MS / sendMs) + 2, MAX_SEGMENTS);
     if (length !== this.segments.length) this.segments = Array.from({ length }, () => new Segment());
     this.at(-1).clear(0);
     this.pushed = this.goneCount = 0;

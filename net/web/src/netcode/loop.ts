@@ -1,3 +1,4 @@
+import type { Hello, Party } from "./control.gen.ts";
 import type { Frame } from "./frame.ts";
 import type { Mirror } from "./mirror.ts";
 
@@ -6,6 +7,14 @@ export interface Source {
   readonly mirror: Mirror;
   /** Steps to a time on performance.now's clock, and brings the mirror's frame up to it. */
   advance(nowMs: number): void;
+  /** Only a live session has these. */
+  readonly hello?: Hello;
+  readonly party?: Party;
+  /** Whom a spectator with no seat follows. */
+  readonly watched?: number;
+  /** The time left on the lobby's or the match's clock, if one runs. */
+  readonly remainingMs?: number;
+  sendGameMessage?(type: string, data: unknown): boolean;
 }
 
 export interface Screen {

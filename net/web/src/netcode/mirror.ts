@@ -1,9 +1,11 @@
-import { type Input, Latencies, Leaderboard, Minimap, Op, State, type StateListener } from "../wire/index.ts";
-import type { Lobby, Player, ServerMessage, Settings, Spec, Welcome, World } from "./control.ts";
+import type * as api from "../api.ts";
+import { type Input, isState, Latencies, Leaderboard, Minimap, Op, State, type StateListener } from "../wire/index.ts";
+import type { Lobby, Player, ServerMessage, Settings, Spec, Welcome, World } from "./control.gen.ts";
 import { Frame } from "./frame.ts";
+import { FrameBuilder } from "./frame-builder.ts";
+import { Inbox } from "./game-messages.ts";
 import { Interpolator } from "./interpolator.ts";
 import type { Rules } from "./rules.ts";
-import { Stage } from "./stage.ts";
 import { Stats, type Switches } from "./stats.ts";
 
 /** One message from the server: control as text, the rest as bytes. */
@@ -16,6 +18,10 @@ export class Mirror {
   welcome: Welcome | undefined;
   lobby: Lobby | undefined;
   settings: Settings = {};
+  /** Whether the world stands still: in a pause, or while its players come back after a restart. */
+  paused = false;
+  /** Whether the last welcome resumed the world that was here before it, with the same player and spec. */
+  continued = false;
   /** Absent until there is a world. */
   spec: Spec | undefined;
   /** One's own id in the world. */
@@ -30,6 +36,7 @@ export class Mirror {
   readonly latencies = new Latencies();
   readonly switches: Switches = { prediction: true, reconciliation: true, interpolation: true };
   readonly stats = new Stats();
+  readonly inbox = new Inbox();
 
   /** These hear of what has just been applied. */
   readonly onMessage = new Set<(message: ServerMessage) => void>();
@@ -46,7 +53,7 @@ export class Mirror {
     },
   };
   private rules: Rules = {};
-  private stage: Stage | undefined;
+  private builder: FrameBuilder | undefined;
   /** The last packet of each type that replaces the one before it. */
   private readonly tables = new Map<number, Uint8Array>();
   private hasState = false;
@@ -58,32 +65,38 @@ export class Mirror {
 
   /** Whether one's own body is being predicted exactly. */
   get predicting(): boolean {
-    return this.stage?.predictor?.active ?? false;
+    return this.builder?.predictor?.active ?? false;
+  }
+
+  /** The mirror as a game sees it. A game runs only while there is a world, and so a spec. */
+  get forGame(): api.Mirror {
+    return this as this & { spec: Spec };
   }
 
   /** Sets the game's netcode. Until then, everything is interpolated. */
   use(rules: Rules): void {
     this.rules = rules;
-    this.stage?.use(rules);
+    this.builder?.use(rules);
   }
 
   /** Applies a packet, whose bytes must not change afterwards. It throws if they are malformed. */
   receive(packet: Packet, nowMs: number): void {
     this.stats.bytesIn += packet.length;
     if (typeof packet === "string") this.onControl(JSON.parse(packet));
-    else if (packet[0] === Op.state) this.onStatePacket(packet, nowMs);
+    else if (isState(packet)) this.onStatePacket(packet, nowMs);
     else this.onTable(packet);
     for (const listener of this.onPacket) listener(packet, nowMs);
   }
 
   /** Predicts an input that is on its way to the server. */
   predict(number: number, input: Readonly<Input>): void {
-    this.stage?.onInput(number, input);
+    this.builder?.onInput(number, input);
   }
 
   /** Brings the frame up to nowMs, when `inputShare` of the time to the next input has passed. */
   show(nowMs: number, inputShare = 1): void {
-    this.stage?.show(nowMs, inputShare);
+    // After a resume, the last picture stays until there is a new one.
+    if (this.hasState || !this.continued) this.builder?.show(nowMs, inputShare);
   }
 
   /** Returns packets that would bring another mirror to where this one is. */
@@ -91,23 +104,31 @@ export class Mirror {
     const { spec, player, lobby, settings } = this;
     if (!this.welcome || !spec || !this.hasState) return [];
     const world = { spec, player, players: [...this.players.values()] };
-    const welcome: Welcome = { ...this.welcome, world, lobby, settings };
+    const welcome: Welcome = { ...this.welcome, world, lobby, settings, resumed: false };
     return [JSON.stringify({ welcome }), ...this.tables.values(), this.state.snapshot()];
   }
 
   private onControl(message: ServerMessage): void {
-    const { welcome, roster } = message;
+    const { welcome, roster, chat } = message;
     if (welcome) {
       this.welcome = welcome;
       this.settings = welcome.settings ?? {};
     }
+    if (welcome || chat?.notice === "NOTICE_UNPAUSED") this.paused = false;
+    if (chat?.notice === "NOTICE_PAUSED" || chat?.notice === "NOTICE_AWAITING_PLAYERS") this.paused = true;
     this.settings = message.settings ?? this.settings;
     this.lobby = message.lobby ?? (welcome ? welcome.lobby : this.lobby);
     const world = message.world ?? welcome?.world;
+    if (welcome || world) this.continued = welcome?.resumed === true && world !== undefined && this.isIn(world);
     if (world) this.enter(world);
     for (const id of roster?.left ?? []) this.players.delete(id);
     for (const player of roster?.players ?? []) this.players.set(player.id, player);
+    if (message.game) this.inbox.receive(message.game);
     for (const listener of this.onMessage) listener(message);
+  }
+
+  private isIn({ player, spec }: World): boolean {
+    return player === this.player && JSON.stringify(spec) === JSON.stringify(this.spec);
   }
 
   private enter(world: World): void {
@@ -117,18 +138,21 @@ export class Mirror {
     this.players.clear();
     for (const player of world.players) this.players.set(player.id, player);
     state.reset();
-    this.tables.clear();
-    this.board.count = this.minimap.count = 0;
+    if (!this.continued) {
+      this.tables.clear();
+      this.inbox.clear();
+      this.board.count = this.minimap.count = 0;
+    }
     this.hasState = false;
-    this.stage = new Stage({ frame, state, interpolator, latencies, switches, stats }, world);
-    this.stage.use(this.rules);
+    this.builder = new FrameBuilder({ frame, state, interpolator, latencies, switches, stats }, world);
+    this.builder.use(this.rules);
   }
 
   private onStatePacket(packet: Uint8Array, nowMs: number): void {
-    if (!this.stage) return;
+    if (!this.builder) return;
     this.state.decode(packet, this.listener);
     this.hasState = true;
-    this.stage.onState(nowMs);
+    this.builder.onState(nowMs);
     for (const listener of this.onState) listener();
   }
 

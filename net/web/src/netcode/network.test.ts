@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
 import { rulesFor } from "../games/gems/motion.ts";
-import type { Settings } from "./control.ts";
+import type { Settings } from "./control.gen.ts";
 import { Action, type Point } from "./rules.ts";
 import { drawnAt, FRAME_MS, Netsim } from "./testing/netsim.ts";
 
@@ -12,10 +12,10 @@ const distance = (a: Point, b: Point) => Math.hypot(a.x - b.x, a.y - b.y);
 
 async function playGems(t: TestContext, lag: string, settings: Settings = {}, clients = 1) {
   const sim = await Netsim.start(t, "gems", { ...EMPTY, ...settings }, lag, clients);
-  for (const { mirror, pilot } of sim.clients) {
+  for (const { mirror, inputSender } of sim.clients) {
     assert.ok(mirror.spec);
     mirror.use(rulesFor(mirror.spec));
-    pilot.press(Action.spawn, 0, 0);
+    inputSender.press(Action.spawn, 0, 0);
   }
   await sim.run(2000);
   const [client] = sim.clients;
@@ -26,11 +26,11 @@ for (const delayMs of [0, 150, 230]) {
   for (const seed of [1, 2]) {
     test(`at ${delayMs} ms, seed ${seed}, an undisturbed path needs no correction, walls and all`, async (t) => {
       const lag = `delay=${delayMs}ms,jitter=40ms,seed=${seed}`;
-      const { sim, mirror, pilot, drawn } = await playGems(t, lag, { MAP_HW: 220, MAP_HH: 200 });
+      const { sim, mirror, inputSender, drawn } = await playGems(t, lag, { MAP_HW: 220, MAP_HH: 200 });
       let last = drawn();
       let atWall = 0;
       await sim.run(8000, () => {
-        pilot.controls.x = Math.floor(sim.nowMs / 2000) * 2 + Math.sin(sim.nowMs / 90);
+        inputSender.controls.x = Math.floor(sim.nowMs / 2000) * 2 + Math.sin(sim.nowMs / 90);
         assert.ok(mirror.predicting);
         assert.ok(distance(drawn(), last) <= SPEED * FRAME_MS + 0.01, "no frame jumps");
         last = drawn();
@@ -43,10 +43,10 @@ for (const delayMs of [0, 150, 230]) {
 }
 
 test("at 150 ms a turn shows within two frames, and without prediction only after the round trip", async (t) => {
-  const { sim, mirror, pilot, drawn } = await playGems(t, "delay=150ms,jitter=40ms,seed=1");
+  const { sim, mirror, inputSender, drawn } = await playGems(t, "delay=150ms,jitter=40ms,seed=1");
   const turn = async (angle: number, forMs: number) => {
     const before = drawn();
-    pilot.controls.x = angle;
+    inputSender.controls.x = angle;
     await sim.run(forMs);
     return drawn().y - before.y;
   };
@@ -93,10 +93,10 @@ test("slow frames and a hidden tab are never refused", async (t) => {
 
 test("what the server alone knows, such as slowing down with each gem, is corrected without a jump", async (t) => {
   const settings = { MAP_HW: 1500, MAP_HH: 1500, GEM_COUNT: 2000, GEM_GROWTH: 100, PLAYER_SLOWDOWN: 0.5 };
-  const { sim, mirror, pilot, drawn } = await playGems(t, "delay=150ms,jitter=40ms,seed=1", settings);
+  const { sim, mirror, inputSender, drawn } = await playGems(t, "delay=150ms,jitter=40ms,seed=1", settings);
   let last = drawn();
   await sim.run(6000, () => {
-    pilot.controls.x = sim.nowMs / 900;
+    inputSender.controls.x = sim.nowMs / 900;
     assert.ok(distance(drawn(), last) < 1.2 * SPEED * FRAME_MS);
     last = drawn();
   });
@@ -110,7 +110,7 @@ test("another player is drawn close to where they see themselves", async (t) => 
   const meanGap = async () => {
     const gaps: number[] = [];
     await sim.run(4000, () => {
-      other.pilot.controls.x = sim.nowMs / 1000;
+      other.inputSender.controls.x = sim.nowMs / 1000;
       gaps.push(distance(drawnAt(mirror, other.mirror.player), drawnAt(other.mirror, other.mirror.player)));
     });
     return gaps.slice(60).reduce((sum, gap) => sum + gap) / (gaps.length - 60);
@@ -129,28 +129,28 @@ test("a cell turns on the next frame, and comes to rest on the aim with the serv
     { BOTS: 0, PELLET_COUNT: 0, VIRUS_COUNT: 0 },
     "delay=150ms,jitter=20ms,seed=1",
   );
-  const [{ mirror, pilot, truth }] = sim.clients;
+  const [{ mirror, inputSender, truth }] = sim.clients;
   const { PLAYER_SPEED, TIME_SCALE } = mirror.settings;
   const speed = (size: number) => 1.76 * size ** -0.4396754 * Number(PLAYER_SPEED) * Number(TIME_SCALE);
-  mirror.use({ steering: { kinds: 1, aim: pilot.controls, speed } });
-  pilot.press(Action.spawn, 0, 0);
+  mirror.use({ steering: { kinds: 1, aim: inputSender.controls, speed } });
+  inputSender.press(Action.spawn, 0, 0);
   await sim.run(3000);
   const before = drawnAt(mirror, mirror.player);
-  Object.assign(pilot.controls, before);
+  Object.assign(inputSender.controls, before);
   await sim.run(3000);
   const rest = drawnAt(mirror, mirror.player);
   assert.ok(distance(rest, before) < 2 && distance(rest, truth) < 2);
 
   const toward = -Math.sign(rest.x);
-  pilot.controls.x += toward * 400;
+  inputSender.controls.x += toward * 400;
   await sim.run(FRAME_MS - 1);
   let last = drawnAt(mirror, mirror.player);
   assert.ok((last.x - rest.x) * toward > 0.5 * speed(mirror.frame.size[0]) * FRAME_MS);
   let overshoot = 0;
   await sim.run(3000, () => {
     last = drawnAt(mirror, mirror.player);
-    overshoot = Math.max(overshoot, (last.x - pilot.controls.x) * toward);
+    overshoot = Math.max(overshoot, (last.x - inputSender.controls.x) * toward);
   });
   t.diagnostic(`overshoot: ${overshoot.toFixed(1)}`);
-  assert.ok(overshoot < 20 && distance(last, pilot.controls) < 2 && distance(last, truth) < 2);
+  assert.ok(overshoot < 20 && distance(last, inputSender.controls) < 2 && distance(last, truth) < 2);
 });

@@ -1,7 +1,7 @@
-import type { Input } from "../wire/index.ts";
+import type { Input } from "../wire/messages.ts";
 
 /** The actions that every game has. A game's own start at 16. */
-export const Action = { none: 0, spawn: 1, spectate: 2 } as const;
+export const Action = { none: 0, spawn: 1, spectate: 2, roam: 3 } as const;
 
 export interface Point {
   x: number;

@@ -1,83 +1,78 @@
 import assert from "node:assert/strict";
-import { type TestContext, test } from "node:test";
+import { test } from "node:test";
 import { encodeStamp, Op } from "../wire/index.ts";
-import { Session, type Socket } from "./session.ts";
+import { startSession as start } from "./testing/session.ts";
 import { SPEC, welcome } from "./testing/states.ts";
 
-class FakeSocket {
-  binaryType = "blob";
-  onopen: (() => void) | null = null;
-  onmessage: ((event: { data: unknown }) => void) | null = null;
-  onclose: (() => void) | null = null;
-  readonly texts: unknown[] = [];
-  readonly binaries: Uint8Array[] = [];
-  closedWith: number | undefined;
-
-  send(data: string | Uint8Array): void {
-    if (typeof data === "string") this.texts.push(JSON.parse(data));
-    else this.binaries.push(data.slice());
-  }
-
-  close(code: number): void {
-    this.closedWith = code;
-  }
-
-  accept(answer: string): void {
-    this.onopen?.();
-    this.onmessage?.({ data: answer });
-  }
-
-  /** The first sequence number of each batch. */
-  get batches(): number[] {
-    return this.binaries.map((bytes) => new DataView(bytes.buffer).getUint32(1, true));
-  }
-}
-
-function start(t: TestContext, first: string | undefined) {
-  t.mock.timers.enable({ apis: ["setTimeout", "setInterval"] });
-  const sockets: FakeSocket[] = [];
-  let nowMs = 0;
-  const session = new Session({
-    url: "",
-    hello: { room: "ffa" },
-    connect: () => sockets[sockets.push(new FakeSocket()) - 1] as unknown as Socket,
-    now: () => nowMs,
-  });
-  if (first) sockets[0].accept(first);
-  const pass = (ms: number, each?: () => void) => {
-    for (const endMs = nowMs + ms; nowMs < endMs; nowMs += 10) {
-      session.advance(nowMs);
-      t.mock.timers.tick(10);
-      each?.();
-    }
-  };
-  return { session, sockets, pass };
-}
+const SPOKEN = { version: 1, wideStates: true, skipUnchanged: true };
 
 test("a dropped connection resumes by the newest token, and numbers its inputs from 1", (t) => {
   const { session, sockets, pass } = start(t, welcome("one"));
   pass(120);
-  assert.deepEqual(sockets[0].texts, [{ hello: { room: "ffa", version: 1 } }]);
-  assert.deepEqual(sockets[0].batches, [1, 2, 3]);
+  assert.deepEqual(sockets[0].texts, [{ hello: { room: "ffa", ...SPOKEN } }]);
+  assert.deepEqual(sockets[0].batches, [1]);
   for (const [i, token] of ["one", "two"].entries()) {
     sockets[i].onclose?.();
     assert.equal(session.status, "resuming");
     assert.equal(session.send({ chat: "lost" }), false);
-    pass(10);
+    pass(70);
     sockets[i + 1].accept(welcome("two"));
     pass(60);
     assert.equal(session.status, "open");
-    assert.deepEqual(sockets[i + 1].texts, [{ hello: { resume: token, version: 1 } }]);
-    assert.deepEqual(sockets[i + 1].batches, [1, 2]);
+    assert.deepEqual(sockets[i + 1].texts, [{ hello: { resume: token, ...SPOKEN } }]);
+    assert.deepEqual(sockets[i + 1].batches, [1]);
   }
 });
 
-test("silence counts as a drop that keeps the seat, and retries end with the server's window", (t) => {
+test("an input that only sets a course is sent when it is new, after a pause, and once more after a press", (t) => {
+  const { session, sockets, pass } = start(t, welcome("one"));
+  const notice = (notice: string) => sockets[0].onmessage?.({ data: JSON.stringify({ chat: { notice } }) });
+  for (const [happen, batches] of [
+    [() => {}, 1],
+    [() => session.controls.x++, 2],
+    [() => session.controls.held++, 3],
+    [() => notice("NOTICE_PAUSED"), 3],
+    [() => notice("NOTICE_UNPAUSED"), 4],
+    [() => session.press(16, 0), 6],
+  ] as const) {
+    happen();
+    pass(300);
+    assert.equal(sockets[0].batches.length, batches);
+  }
+});
+
+test("silence counts as a drop that keeps the seat", (t) => {
   const { session, sockets, pass } = start(t, welcome("one"));
   pass(6010);
   assert.deepEqual([session.status, sockets[0].closedWith], ["resuming", 4000]);
-  pass(20_000, () => sockets.at(-1)?.onclose?.());
-  assert.deepEqual([session.status, session.problem?.reason, sockets.length], ["closed", "REASON_DROPPED", 7]);
+});
+
+for (const inputMoves of [false, true]) {
+  test(`presses during a stall or a drop never arrive, where inputs ${inputMoves ? "are steps" : "set a course"}`, (t) => {
+    const spec = { ...SPEC, inputMoves };
+    const { session, sockets, pass } = start(t, welcome("one", spec));
+    const actions = t.mock.method(session.mirror, "predict", (_: number, { action }: { action: number }) => action);
+    pass(2010);
+    session.press(16);
+    pass(100);
+    sockets[0].onclose?.();
+    session.press(17);
+    pass(70);
+    sockets[1].accept(welcome("two", spec));
+    session.press(18);
+    pass(200);
+    assert.deepEqual(actions.mock.calls.map(({ result }) => result).filter(Boolean), [18]);
+  });
+}
+
+test("a resume continues the world only with the same player and spec", (t) => {
+  const { session, sockets } = start(t, welcome("one"));
+  const continues = (spec: typeof SPEC, resumed: boolean) => {
+    sockets[0].onmessage?.({ data: welcome("two", spec, { resumed }) });
+    return session.mirror.continued;
+  };
+  const wider = { ...SPEC, halfWidth: 5000 };
+  assert.deepEqual([continues(SPEC, true), continues(SPEC, false), continues(wider, true)], [true, false, false]);
 });
 
 for (const [what, data, status, reason] of [

@@ -3,6 +3,8 @@ export interface Switches {
   prediction: boolean;
   reconciliation: boolean;
   interpolation: boolean;
+  /** The player's choice of how much later than need be others are shown, to smooth over a bad connection. */
+  extraDelayMs?: number;
 }
 
 const WINDOW_MS = 1000;

@@ -1,4 +1,4 @@
-import type { Spec } from "./control.ts";
+import type { Spec } from "./control.gen.ts";
 import type { Frame } from "./frame.ts";
 import { clamp, decay } from "./maths.ts";
 import { HISTORY_MS } from "./predictor.ts";

@@ -40,8 +40,8 @@ export class Timeline {
   }
 
   /** Returns the server's time to show in a frame. */
-  advance(nowMs: number, dtMs: number): number {
-    const gapMs = this.wantedLagMs - this.lagMs;
+  advance(nowMs: number, dtMs: number, extraDelayMs = 0): number {
+    const gapMs = this.wantedLagMs + extraDelayMs - this.lagMs;
     this.lagMs += Math.abs(gapMs) > JUMP_MS ? gapMs : clamp(gapMs, -dtMs * SHRINK_RATE, dtMs * GROW_RATE);
     this.bufferMs = Math.max(this.lagMs - this.quickestMs, 0);
     return nowMs - this.lagMs;

@@ -5,11 +5,19 @@ export class Guest {
   /** Stands in where storage is blocked. */
   private remembered = "";
 
-  constructor(private readonly storage: () => Pick<Storage, "getItem" | "setItem">) {}
+  private readonly key: string;
+
+  /** Servers under different paths of one site share its storage, and each signs its own tokens. */
+  constructor(
+    private readonly storage: () => Pick<Storage, "getItem" | "setItem">,
+    path = "/",
+  ) {
+    this.key = STORAGE_KEY + (path === "/" ? "" : path);
+  }
 
   get token(): string {
     try {
-      return this.storage().getItem(STORAGE_KEY) ?? this.remembered;
+      return this.storage().getItem(this.key) ?? this.remembered;
     } catch {
       return this.remembered;
     }
@@ -18,7 +26,7 @@ export class Guest {
   set token(token: string) {
     this.remembered = token;
     try {
-      this.storage().setItem(STORAGE_KEY, token);
+      this.storage().setItem(this.key, token);
     } catch {
       // The player stays the same until the page closes.
     }

@@ -9,7 +9,7 @@ export interface Still {
 
 /** Viewers show anything shorter than 2 hundredths of a second for much longer. */
 const SHORTEST_DELAY = 2;
-const LONGEST_DELAY = 100;
+const MAX_DELAY = 100;
 
 /** Writes stills as a looping GIF89a, with room for the size that `pack` fills in. */
 export function writeGif(width: number, height: number, stills: readonly Still[]): Uint8Array {
@@ -22,8 +22,8 @@ export function writeGif(width: number, height: number, stills: readonly Still[]
   ];
   const hundredths = (still: Still) => Math.round(still.atMs / 10);
   for (const [i, still] of stills.entries()) {
-    const gap = i + 1 < stills.length ? hundredths(stills[i + 1]) - hundredths(still) : LONGEST_DELAY;
-    const delay = Math.max(SHORTEST_DELAY, Math.min(gap, LONGEST_DELAY));
+    const gap = i + 1 < stills.length ? hundredths(stills[i + 1]) - hundredths(still) : MAX_DELAY;
+    const delay = Math.max(SHORTEST_DELAY, Math.min(gap, MAX_DELAY));
     parts.push(
       bytes("\x21\xf9\x04", 0x04, ...short(delay), 0, 0),
       bytes(",", 0, 0, 0, 0, ...short(width), ...short(height), 0, PIXEL_BITS),

@@ -1,9 +1,11 @@
 import type { App, LoadedGame, Page } from "../shell/app.ts";
-import { button, el } from "../shell/dom.ts";
+import { askFirst } from "../shell/dialog.ts";
+import { el } from "../shell/dom.ts";
 import { iconButton } from "../shell/icons.ts";
 import { setAddress } from "../shell/routes.ts";
 import { GameScreen } from "../shell/screen.ts";
-import { formatDuration, type Translate, translator } from "../text/translate.ts";
+import { type Translate, translator } from "../text/translate.ts";
+import { ReplayBar } from "./bar.ts";
 import { MAX_FILE_BYTES, ReplayError, unpack } from "./file.ts";
 import { catalogues } from "./messages.ts";
 import { Playback } from "./playback.ts";
@@ -37,8 +39,11 @@ async function openReplay(app: App, file: File): Promise<void> {
     const playback = new Playback(unpack(new Uint8Array(await file.arrayBuffer())));
     // A file is anyone's work, so it may name a game but never the address of its code.
     const game = await app.loadGame(playback.game, `games/${playback.game}/game.js`).catch(() => undefined);
-    if (game) app.show(() => new ReplayPage(app, t, game, playback));
-    else app.toast(t("noGame"));
+    const playing = document.querySelector('.room:not(.replay) .screen[data-life="alive"]');
+    if (!game) app.toast(t("noGame"));
+    else if (!playing || (await askFirst(app.t, app.t("replayQuestion"), app.t("openReplay")))) {
+      app.show(() => new ReplayPage(app, t, game, playback));
+    }
   } catch (error) {
     app.toast(t(error instanceof ReplayError ? error.fault : "unreadable"));
   }
@@ -48,41 +53,20 @@ async function openReplay(app: App, file: File): Promise<void> {
 class ReplayPage implements Page {
   readonly element: HTMLElement;
   private readonly screen: GameScreen;
+  private readonly bar: ReplayBar;
 
   constructor(
     private readonly app: App,
     t: Translate,
     game: LoadedGame,
-    private readonly playback: Playback,
+    playback: Playback,
   ) {
     setAddress("#replay");
-    const toggle = button("replay-toggle", () => playback.toggle());
-    const time = el("span.replay-time");
-    const slider = el("input", { type: "range", max: String(playback.durationMs), ariaLabel: t("position") });
-    slider.oninput = () => playback.seek(slider.valueAsNumber);
-    const options = SPEEDS.map((speed) => el("option", { value: String(speed), selected: speed === 1 }, `${speed}×`));
-    const speeds = el("select", { ariaLabel: t("speed") }, ...options);
-    speeds.onchange = () => {
-      playback.speed = Number(speeds.value);
-    };
     const close = iconButton("close", t("close"), () => app.routes.home());
-    const bar = el(
-      "div.plate.replay-bar",
-      { role: "group", ariaLabel: t("replay") },
-      toggle,
-      slider,
-      time,
-      speeds,
-      close,
-    );
-
+    this.bar = new ReplayBar(t, playback, SPEEDS, SKIP_MS, close);
     this.screen = new GameScreen(app, game, playback);
-    this.screen.onDrawn.add(() => {
-      slider.valueAsNumber = playback.positionMs;
-      setText(toggle, t(playback.paused ? "play" : "pause"));
-      setText(time, `${formatDuration(playback.positionMs)} / ${formatDuration(playback.durationMs)}`);
-    });
-    this.element = el("main.room.replay", {}, this.screen.element, bar);
+    this.screen.onDrawn.add(() => this.bar.update());
+    this.element = el("main.room.replay", {}, this.screen.element, this.bar.element);
     addEventListener("keydown", this.onKeyDown);
   }
 
@@ -92,17 +76,7 @@ class ReplayPage implements Page {
   }
 
   private readonly onKeyDown = (event: KeyboardEvent): void => {
-    const { playback } = this;
-    if (event.target instanceof HTMLSelectElement) return;
-    if (event.code === "Space" && !(event.target instanceof HTMLButtonElement)) playback.toggle();
-    else if (event.code === "ArrowLeft") playback.seek(playback.positionMs - SKIP_MS);
-    else if (event.code === "ArrowRight") playback.seek(playback.positionMs + SKIP_MS);
-    else if (event.code === "Escape") this.app.routes.home();
-    else return;
-    event.preventDefault();
+    if (event.code === "Escape" && !(event.target instanceof HTMLSelectElement)) this.app.routes.home();
+    else this.bar.onKeyDown(event);
   };
-}
-
-function setText(element: HTMLElement, text: string): void {
-  if (element.textContent !== text) element.textContent = text;
 }

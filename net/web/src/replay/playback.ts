@@ -4,7 +4,7 @@ import { Mirror } from "../netcode/mirror.ts";
 import { type Recorded, ReplayError } from "./file.ts";
 
 /** A longer gap between frames, as after a hidden tab, does not skip ahead. */
-const LONGEST_FRAME_MS = 250;
+const MAX_FRAME_MS = 250;
 
 /** Feeds a mirror from recorded packets, on a clock that can be paused, moved and sped up. */
 export class Playback implements Source {
@@ -50,7 +50,7 @@ export class Playback implements Source {
   }
 
   advance(nowMs: number): void {
-    const dtMs = clamp(nowMs - (this.lastMs ?? nowMs), 0, LONGEST_FRAME_MS);
+    const dtMs = clamp(nowMs - (this.lastMs ?? nowMs), 0, MAX_FRAME_MS);
     this.lastMs = nowMs;
     if (!this.paused) this.playTo(this.positionMs + dtMs * this.speed);
     if (this.positionMs === this.durationMs) this.paused = true;

@@ -1,12 +1,12 @@
 import type { Mirror } from "../netcode/mirror.ts";
+import { REPLAY_MS, ReplayBuffer } from "./buffer.ts";
 import { type Job, PREVIEW_HEIGHT, PREVIEW_WIDTH, STILL_EVERY_MS } from "./preview.ts";
-import { REPLAY_MS, Tape } from "./tape.ts";
 
-const WORKER = "/replay-worker.js";
+const WORKER = "replay-worker.js";
 
 /** Keeps the last 20 seconds of a live game, as packets and as small stills, and makes a GIF of them on demand. */
 export class Recorder {
-  private readonly tape: Tape;
+  private readonly buffer: ReplayBuffer;
   private readonly worker = new Worker(WORKER, { type: "module" });
   private readonly thumbnail = new OffscreenCanvas(PREVIEW_WIDTH, PREVIEW_HEIGHT);
   private readonly context = this.thumbnail.getContext("2d", { alpha: false });
@@ -16,7 +16,7 @@ export class Recorder {
   private stopped = false;
 
   constructor(mirror: Mirror) {
-    this.tape = new Tape(mirror);
+    this.buffer = new ReplayBuffer(mirror);
     this.worker.onmessage = ({ data }: MessageEvent<Blob>) => {
       this.saving?.resolve(data);
       this.saving = undefined;
@@ -29,9 +29,14 @@ export class Recorder {
     };
   }
 
+  /** While it is frozen, the replay stays as it is. Afterwards a new one begins. */
+  set frozen(frozen: boolean) {
+    this.buffer.freeze(frozen);
+  }
+
   /** Call this right after drawing, while a WebGL canvas still holds its picture. */
   onDrawn(canvas: HTMLCanvasElement, nowMs: number): void {
-    if (this.stopped || !this.context || canvas.width * canvas.height === 0) return;
+    if (this.stopped || this.buffer.frozen || !this.context || canvas.width * canvas.height === 0) return;
     if (this.stillAtMs !== undefined && nowMs - this.stillAtMs < STILL_EVERY_MS) return;
     this.stillAtMs = nowMs;
     const scale = Math.max(PREVIEW_WIDTH / canvas.width, PREVIEW_HEIGHT / canvas.height);
@@ -40,16 +45,16 @@ export class Recorder {
     this.context.imageSmoothingQuality = "medium";
     this.context.drawImage(canvas, (PREVIEW_WIDTH - width) / 2, (PREVIEW_HEIGHT - height) / 2, width, height);
     const still = this.thumbnail.transferToImageBitmap();
-    const job: Job = { startMs: Math.max(this.tape.startMs, nowMs - REPLAY_MS), still, atMs: nowMs };
+    const job: Job = { startMs: Math.max(this.buffer.startMs, nowMs - REPLAY_MS), still, atMs: nowMs };
     this.worker.postMessage(job, [still]);
   }
 
   /** Resolves to the file, or to undefined if nothing has been seen yet or a save is under way. */
   async save(): Promise<Blob | undefined> {
     if (this.failure) throw this.failure;
-    const records = this.tape.records();
+    const records = this.buffer.records();
     if (this.saving || records.length === 0 || this.stillAtMs === undefined) return undefined;
-    this.worker.postMessage({ startMs: this.tape.startMs, records } satisfies Job);
+    this.worker.postMessage({ startMs: this.buffer.startMs, records } satisfies Job);
     return new Promise((resolve, reject) => {
       this.saving = { resolve, reject };
     });
@@ -58,7 +63,7 @@ export class Recorder {
   /** Stops recording. A save that is under way still finishes. */
   stop(): void {
     this.stopped = true;
-    this.tape.stop();
+    this.buffer.stop();
     if (!this.saving || this.failure) this.worker.terminate();
   }
 }

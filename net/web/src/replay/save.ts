@@ -8,6 +8,8 @@ import { Recorder } from "./recorder.ts";
 
 /** Long enough for any browser to have started the download. */
 const KEEP_FILE_MS = 60_000;
+/** On the death card, the replay ends this long after the death. */
+const AFTER_DEATH_MS = 2500;
 
 /** Records a screen until the signal aborts, and returns the function that downloads its last 20 seconds. */
 export function recordReplays(app: App, mirror: Mirror, screen: GameScreen, signal: AbortSignal): () => void {
@@ -15,6 +17,11 @@ export function recordReplays(app: App, mirror: Mirror, screen: GameScreen, sign
   if (typeof OffscreenCanvas === "undefined") return () => app.toast(t("notSaved"));
   const recorder = new Recorder(mirror);
   screen.onDrawn.add((canvas, nowMs) => recorder.onDrawn(canvas, nowMs));
+  let aliveAtMs = Number.POSITIVE_INFINITY;
+  screen.onStatus.add(({ life }) => {
+    if (life !== "dead") aliveAtMs = life === "alive" ? performance.now() : Number.POSITIVE_INFINITY;
+    recorder.frozen = performance.now() - aliveAtMs > AFTER_DEATH_MS;
+  });
   signal.addEventListener("abort", () => recorder.stop());
 
   const download = (file: Blob | undefined) => {

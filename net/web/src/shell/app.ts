@@ -1,17 +1,19 @@
+import { ModeratorLogin } from "../chat/login.ts";
 import type { Painter } from "../draw/painter.ts";
 import { THEMES } from "../draw/themes.ts";
 import type { Game } from "../game.ts";
 import type { Hello, Profile, RoomInfo } from "../netcode/index.ts";
 import { Guest } from "../records/guest.ts";
+import { Speaker } from "../sound/speaker.ts";
 import { catalogues } from "../text/catalogues.ts";
 import { chooseLanguage, type Translate, translator } from "../text/translate.ts";
 import { Backdrop } from "./backdrop.ts";
-import { el } from "./dom.ts";
+import { Bundle } from "./bundle.ts";
+import { SLIDERS } from "./options.ts";
+import { PartyCode } from "./party-code.ts";
 import { Preferences } from "./preferences.ts";
 import { Skins } from "./skins.ts";
-
-const TOAST_MS = 4000;
-const MOST_TOASTS = 3;
+import { Toasts } from "./toasts.ts";
 
 /** What fills the window. One is open at a time. */
 export interface Page {
@@ -36,18 +38,26 @@ export interface Routes {
 /** What every page shares. */
 export class App {
   readonly preferences = new Preferences(() => localStorage);
-  readonly guest = new Guest(() => localStorage);
+  readonly guest = new Guest(() => localStorage, new URL(".", location.href).pathname);
+  readonly party = new PartyCode();
+  readonly speaker = new Speaker(() => (this.preferences.flag("mute") ? 0 : this.level("volume") / 100));
   readonly skins = new Skins();
   readonly t = translator(() => this.language, catalogues);
   readonly backdrop = new Backdrop(this);
+  readonly toasts = new Toasts(this.t);
+  readonly login = new ModeratorLogin();
+  readonly bundle = new Bundle();
   page: Page | undefined;
-  private readonly toasts = el("div.toasts", { role: "status" });
 
   constructor(
     readonly painter: Painter,
     readonly routes: Routes,
   ) {
-    document.body.append(this.toasts);
+    document.body.append(this.toasts.element);
+    addEventListener("storage", () => {
+      this.preferences.refresh();
+      this.applyPreferences();
+    });
     this.applyPreferences();
   }
 
@@ -56,7 +66,15 @@ export class App {
   }
 
   get profile(): Profile {
-    return { name: this.preferences.text("name").trim(), skin: this.preferences.text("skin") };
+    const { preferences } = this;
+    const secondSkin = preferences.text("secondSkin") || undefined;
+    return { name: preferences.text("name").trim(), skin: preferences.text("skin"), secondSkin };
+  }
+
+  /** Returns the player's choice for one of the sliders. */
+  level(name: keyof typeof SLIDERS): number {
+    const { min, max, fallback } = SLIDERS[name];
+    return Math.max(min, Math.min(this.preferences.number(name, fallback), max));
   }
 
   get theme(): keyof typeof THEMES {
@@ -77,7 +95,7 @@ export class App {
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     this.backdrop.start();
     this.page = open();
-    this.toasts.before(this.page.element);
+    this.toasts.element.before(this.page.element);
   }
 
   /** Starts a frame that fills the window. */
@@ -86,9 +104,17 @@ export class App {
   }
 
   toast(text: string): void {
-    const toast = this.toasts.appendChild(el("div.toast", {}, text));
-    if (this.toasts.childElementCount > MOST_TOASTS) this.toasts.firstChild?.remove();
-    setTimeout(() => toast.remove(), TOAST_MS);
+    this.toasts.show(text);
+  }
+
+  async copyLink(url: string): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(url);
+      this.toast(this.t("linkCopied"));
+    } catch {
+      // Browsers lend the clipboard only to pages on HTTPS or localhost.
+      prompt(this.t("copyLink"), url);
+    }
   }
 
   /** Loads a game's module from the address that the server gave. The browser keeps it. */
@@ -102,12 +128,23 @@ export class App {
   }
 }
 
-/** Names a room for players: by its title, or else by its mode if it is named after that. */
+/** Returns one of a game's messages, if it or the shared client has it. */
+export function optionalText(game: LoadedGame, key: string): string | undefined {
+  const text = game.t(key);
+  return text === key ? undefined : text;
+}
+
+export function modeTitle(game: LoadedGame, mode: string): string {
+  return optionalText(game, `mode.${mode}`) ?? mode;
+}
+
+/** Names a room for players: by its title, or else by its game or mode if it is named after that, and its number. */
 export function roomTitle(room: RoomInfo, game: LoadedGame | undefined): string {
-  const title = room.title || room.name;
-  if (!game) return title;
-  if (title === room.game) return game.t("title");
-  const key = `mode.${room.mode}`;
-  const namedAfterMode = title === room.mode || title === `${room.game}-${room.mode}`;
-  return namedAfterMode && key in game.catalogues.en ? game.t(key) : title;
+  const [name] = room.name.split("@");
+  const [original, copy = ""] = name.split("~");
+  if (room.title && room.title !== name && room.title !== original) return room.title;
+  const number = /^\d+$/.test(copy) ? ` ${copy}` : "";
+  if (game && original === room.game) return game.t("title") + number;
+  const namedAfterMode = game && optionalText(game, `mode.${original.replace(`${room.game}-`, "")}`);
+  return (namedAfterMode ? modeTitle(game, room.mode) : original) + number;
 }

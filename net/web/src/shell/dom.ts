@@ -26,6 +26,17 @@ export function toggle(label: string, checked: boolean, onChange: (checked: bool
   return el("label.toggle", {}, el("span", {}, label), box);
 }
 
+/** Keeps a custom property of the whole page at an element's height, for the style sheet to make way for it. */
+export function publishHeight(element: HTMLElement, name: string): () => void {
+  const publish = () => styled(document.documentElement, name, `${element.offsetHeight}px`);
+  const observer = new ResizeObserver(publish);
+  observer.observe(element);
+  return () => {
+    observer.disconnect();
+    document.documentElement.style.removeProperty(`--${name}`);
+  };
+}
+
 /** Sets a custom property for the style sheet to use. */
 export function styled<E extends HTMLElement>(element: E, name: string, value: string | number): E {
   element.style.setProperty(`--${name}`, String(value));

@@ -5,18 +5,38 @@ import { LeaderboardPage } from "../records/page.ts";
 import { chooseReplay } from "../replay/page.ts";
 import { LANGUAGES } from "../text/translate.ts";
 import { type App, type LoadedGame, type Page, roomTitle } from "./app.ts";
+import { openCreateRoom } from "./create.ts";
 import { button, el, refill } from "./dom.ts";
-import { iconButton } from "./icons.ts";
+import { icon, iconButton } from "./icons.ts";
 import { openOptions } from "./options.ts";
+import { openParty, spellCode } from "./party.ts";
 import { profileFields } from "./profile.ts";
 
 const POLL_MS = 3000;
 const COVER_HEIGHT_PX = 360;
 
+/** The body of GET /api/site. */
+interface Site {
+  name: string;
+  logo: string;
+  motd: string;
+  links: { label: string; url: string }[];
+}
+
 /** Lists the server's games and rooms, with live player counts. */
 export class FrontPage implements Page {
   readonly element: HTMLElement;
   private readonly online = el("p.online");
+  private readonly heading = el(
+    "h1",
+    {},
+    el("img", { src: "api/logo", alt: "" }),
+    el("bdi.site-name", {}, document.title),
+  );
+  private readonly slogan = el("p.slogan", { dir: "auto" });
+  private readonly links = el("div.links");
+  private readonly partyButton: HTMLElement;
+  private readonly profile: HTMLElement;
   private readonly cards = el("div.games");
   /** The changing part of each game's card, by name. */
   private readonly details = new Map<string, HTMLElement>();
@@ -33,6 +53,12 @@ export class FrontPage implements Page {
     };
     const options = iconButton("options", t("options"), () => openOptions(app, [...this.games.values()]));
     this.regions = new RegionMenu(app);
+    this.profile = profileFields(app, { skins: true });
+    this.offerSkins(false);
+    this.partyButton = button("quiet.party", () => openParty(app));
+    this.slogan.append(t("slogan"));
+    app.party.onChange.add(this.showParty);
+    this.showParty();
     this.element = el(
       "main.front",
       {},
@@ -45,9 +71,11 @@ export class FrontPage implements Page {
         iconButton("replay", t("openReplay"), () => chooseReplay(app)),
         options,
       ),
-      el("h1", {}, el("img", { src: "icon.svg", alt: "" }), "Morula"),
-      el("p.slogan", {}, t("slogan")),
-      el("form.panel.enter", { onsubmit: play }, profileFields(app, true), el("button.primary", {}, t("play"))),
+      this.heading,
+      this.slogan,
+      el("form.panel.enter", { onsubmit: play }, this.profile, el("button.primary", {}, t("play"))),
+      this.partyButton,
+      this.links,
       this.online,
       this.cards,
     );
@@ -57,11 +85,42 @@ export class FrontPage implements Page {
   close(): void {
     this.closed = true;
     clearTimeout(this.timer);
+    this.app.party.onChange.delete(this.showParty);
+  }
+
+  private readonly showParty = (): void => {
+    const { party, t } = this.app;
+    refill(
+      this.partyButton,
+      icon("people"),
+      party.code ? `${t("party")} ${spellCode(party.code)}` : t("playWithFriends"),
+    );
+  };
+
+  private offerSkins(offered: boolean): void {
+    this.profile.querySelector("button")?.toggleAttribute("hidden", !offered);
+  }
+
+  private showSite({ name, logo, motd, links }: Site): void {
+    document.title = name;
+    refill(this.heading, el("img", { src: logo, alt: "" }), el("bdi.site-name", {}, name));
+    this.heading.classList.toggle("long", name.length > 12);
+    refill(this.slogan, motd || this.app.t("slogan"));
+    refill(
+      this.links,
+      ...links.map(({ label, url }) => el("a", { href: url, target: "_blank", rel: "noopener" }, el("bdi", {}, label))),
+    );
   }
 
   private async poll(): Promise<void> {
     try {
-      if (!document.hidden || this.details.size === 0) await this.list(await (await fetch("api/rooms")).json());
+      if (!document.hidden || this.details.size === 0) {
+        const [site, directory] = await Promise.all(
+          ["api/site", "api/rooms"].map(async (path) => (await fetch(path)).json()),
+        );
+        this.showSite(site);
+        await this.list(directory);
+      }
     } catch {
       this.online.className = "online down";
       refill(this.online, this.app.t("unreachable"));
@@ -78,13 +137,20 @@ export class FrontPage implements Page {
     await Promise.all(games.map((info) => load(info).catch(console.error)));
 
     this.regions.update(rooms);
+    this.offerSkins([...this.games.values()].some((game) => game.skins));
+    const nameField = this.profile.querySelector("input");
+    if (nameField && rooms[0]?.nameLength) nameField.maxLength = rooms[0].nameLength;
     const count = games.reduce((sum, info) => sum + info.players, 0);
     this.online.className = "online";
     refill(this.online, app.t("online", { count: app.formatNumber(count) }));
     for (const info of games) {
       const game = this.games.get(info.name);
-      if (!game) continue;
-      const open = info.match ? [] : foldRooms(rooms).filter((room) => room.game === info.name);
+      const own = foldRooms(rooms).filter((room) => room.game === info.name);
+      this.details.get(info.name)?.parentElement?.toggleAttribute("hidden", own.length === 0);
+      if (!game || own.length === 0) continue;
+      const open = info.match ? [] : own;
+      const unlocked = own.some((room) => !room.locked);
+      const create = () => openCreateRoom(app, { game, modes: info.modes, rooms: own, match: info.match });
       const quick = () => app.routes.join({ quickMatch: info.name }, true);
       refill(
         this.details.get(info.name) ?? this.addCard(game),
@@ -93,10 +159,11 @@ export class FrontPage implements Page {
         el(
           "div.actions",
           {},
-          button("accent", quick, app.t(info.match ? "quickMatch" : "play")),
+          unlocked && button("accent", quick, app.t(info.match ? "quickMatch" : "play")),
           info.match && button("", () => app.routes.join({ waitingRoom: {} }), app.t("lobbies")),
+          info.modes.length > 0 && button("", create, app.t("privateRoom")),
         ),
-        open.length > 1 && el("div.rooms", {}, ...open.map((room) => this.roomButton(room, game))),
+        open.length > (unlocked ? 1 : 0) && el("div.rooms", {}, ...open.map((room) => this.roomButton(room, game))),
       );
     }
   }
@@ -114,6 +181,7 @@ export class FrontPage implements Page {
       "room",
       join,
       el("bdi", {}, roomTitle(room, game)),
+      room.locked && icon("lock"),
       el("small.count", {}, this.app.formatNumber(room.players)),
     );
   }

@@ -1,32 +1,48 @@
 import type { Status } from "../game.ts";
 import { figureTiles } from "../hud/figures.ts";
-import { keyHints, primer } from "../hud/hints.ts";
+import { firstRunHints, keyHints } from "../hud/hints.ts";
 import { nameOf } from "../hud/leaderboard.ts";
 import type { Controls } from "../input/controls.ts";
 import { Action, type Session } from "../netcode/index.ts";
 import { type App, type LoadedGame, roomTitle } from "./app.ts";
-import { button, el, refill } from "./dom.ts";
+import { button, el } from "./dom.ts";
 import { iconButton } from "./icons.ts";
 import { openOptions } from "./options.ts";
-import { profileFields } from "./profile.ts";
+import { openParty } from "./party.ts";
+import { roomProfileFields } from "./profile.ts";
+import { openRoomDialog } from "./room-dialog.ts";
 import type { GameScreen } from "./screen.ts";
+import { WatchBar } from "./watch-bar.ts";
 
 /** How long the menu stays away for the server to answer a request to spawn or to watch. */
 const ANSWER_MS = 3000;
 
-/** The card over a world: the way in, the death screen and the pause menu. It has the spectator's bar too. */
+/** What the menu's buttons do outside it. */
+export interface MenuActions {
+  saveReplay(): void;
+  chat(): void;
+  /** Asks for a seat, for a spectator who has none. */
+  takeSeat(): void;
+}
+
+/** The card over a world: the way in, the death screen and the menu. It has the spectator's bar too. */
 export class PlayMenu {
   readonly elements: HTMLElement[];
   /** Set while the viewer may end the match. */
   mayEndMatch = false;
   private readonly card = el("div.centre.dim", { hidden: true, onanimationend: () => this.focus() });
-  private readonly bar = el("div.plate.watching", { hidden: true });
+  private readonly bar: WatchBar;
+  /** In a game with matches of its own, the game decides when a player spawns. */
   private readonly inMatch: boolean;
+  /** Set while the pointer moves the camera. */
+  roaming = false;
   private life: Status["life"] | undefined;
-  private paused = false;
+  /** The player opened the menu. */
+  private opened = false;
   private askedAtMs = -Infinity;
+  private spawnPending = false;
   /** A newcomer is shown the leader too, but from behind the card until they choose. */
-  private choseToWatch = false;
+  choseToWatch = false;
 
   constructor(
     private readonly app: App,
@@ -34,19 +50,35 @@ export class PlayMenu {
     private readonly session: Session,
     private readonly screen: GameScreen,
     private readonly controls: Controls,
-    private readonly saveReplay: () => void,
+    private readonly actions: MenuActions,
   ) {
-    this.elements = [primer(app, game, controls, screen), this.bar, this.card];
-    this.inMatch = session.mirror.lobby !== undefined;
+    this.bar = new WatchBar(
+      app,
+      session.mirror,
+      this.watch,
+      game.minimap === false ? undefined : () => this.ask(Action.roam, 0),
+    );
+    this.elements = [firstRunHints(app, game, controls, screen), this.bar.element, this.card];
+    this.inMatch = session.mirror.lobby?.respawns === false;
     screen.onStatus.add((status) => this.onStatus(status));
   }
 
   toggle(): void {
-    this.paused = !this.paused;
+    this.opened = !this.opened;
     this.update();
   }
 
+  /** Opens the menu on the name, for someone who was typing theirs as the match began. */
+  editName(): void {
+    if (!this.opened) this.toggle();
+    this.card.style.animation = "none"; // A field cannot have the focus while it fades in.
+    const field = this.card.querySelector("input");
+    field?.focus();
+    field?.setSelectionRange(field.value.length, field.value.length);
+  }
+
   spawn(): void {
+    if (this.screen.seatless) return;
     this.session.send({ profile: this.app.profile });
     this.ask(Action.spawn, 0);
   }
@@ -54,10 +86,12 @@ export class PlayMenu {
   private readonly watch = (player: number): void => this.ask(Action.spectate, player);
 
   private ask(action: number, arg: number): void {
-    this.session.press(action, arg);
+    if (!this.session.press(action, arg)) return;
     this.askedAtMs = performance.now();
-    this.choseToWatch = action === Action.spectate;
-    this.paused = false;
+    this.choseToWatch = action !== Action.spawn;
+    this.roaming = action === Action.roam;
+    this.spawnPending = action === Action.spawn;
+    this.opened = false;
     this.update();
   }
 
@@ -66,34 +100,40 @@ export class PlayMenu {
     if (life !== this.life) {
       const died = this.life === "alive" && life === "dead";
       this.life = life;
-      if (life === "alive" || life === "spawning") this.askedAtMs = -Infinity;
+      if (life === "alive" || life === "spawning") {
+        this.askedAtMs = -Infinity;
+        this.spawnPending = this.roaming = false;
+      }
       if (died && !this.inMatch && app.preferences.flag("autoRespawn")) this.spawn();
       this.screen.watch = life === "alive" ? undefined : this.watch;
-      this.card.hidden = true; // So that it is built again.
+      if (!this.card.querySelector("input:focus")) this.card.hidden = true; // So that it is built again.
     }
+    // The server holds a request to spawn until a pause ends, so the wait for its answer starts only then.
+    const held = this.session.mirror.paused && this.spawnPending;
+    if (held) this.askedAtMs = performance.now();
     this.update();
 
-    this.bar.hidden = !this.card.hidden || (life !== "spectating" && life !== "spawning");
-    if (life === "spawning") refill(this.bar, el("span", {}, delay ?? app.t("spawning")));
-    if (life !== "spectating") return;
-    refill(
-      this.bar,
-      iconButton("previous", app.t("previousPlayer"), () => this.watchNeighbour(watched, -1)),
-      el("span", {}, app.t("watching", { name: nameOf(app, this.session.mirror, watched) })),
-      iconButton("next", app.t("nextPlayer"), () => this.watchNeighbour(watched, 1)),
-      !this.inMatch && button("primary", () => this.spawn(), app.t("play")),
-    );
+    this.bar.element.hidden = !this.card.hidden || !(held || life === "spectating" || life === "spawning");
+    if (held) this.bar.say(app.t("spawnAfterPause"));
+    else if (life === "spawning") this.bar.say(delay ?? app.t("spawning"));
+    else if (life === "spectating") this.bar.show(watched, this.roaming, this.wayIn());
   }
 
-  private watchNeighbour(watched: number, step: number): void {
-    const { count, player } = this.session.mirror.minimap;
-    if (count > 0) this.watch(player[(player.subarray(0, count).indexOf(watched) + step + count) % count]);
+  /** Returns what lets a spectator play, or says when they will. */
+  private wayIn(): HTMLElement | false {
+    const { t } = this.app;
+    const { lobby, welcome } = this.session.mirror;
+    if (!this.screen.seatless) return !this.inMatch && button("primary", () => this.spawn(), t("play"));
+    if (lobby?.members.some(({ id, waiting }) => waiting && id === welcome?.member))
+      return el("small", {}, t("youPlayNext"));
+    return !lobby?.teamsLocked && button("primary", this.actions.takeSeat, t("play"));
   }
 
   private update(): void {
     const out = this.life === "dead" || (this.life === "spectating" && !this.choseToWatch);
-    const idle = out && !this.inMatch && performance.now() - this.askedAtMs > ANSWER_MS;
-    const open = this.paused || idle;
+    const idle = out && !this.inMatch && !this.screen.seatless && performance.now() - this.askedAtMs > ANSWER_MS;
+    if (idle) this.spawnPending = false;
+    const open = this.opened || idle;
     if (open === !this.card.hidden) return;
     this.card.hidden = !open;
     this.card.replaceChildren(...(open ? [this.build()] : []));
@@ -111,7 +151,7 @@ export class PlayMenu {
     const { mirror } = session;
     const { t } = app;
     const status = this.screen.status;
-    const mayEnter = !this.inMatch && (this.life === "dead" || this.life === "spectating");
+    const mayEnter = !this.inMatch && !this.screen.seatless && (this.life === "dead" || this.life === "spectating");
     const ended = mayEnter && status?.life === "dead" && status.figures.length > 0;
     const room = mirror.welcome ? roomTitle(mirror.welcome.room, game) : "";
     const onsubmit = (event: Event) => {
@@ -124,18 +164,22 @@ export class PlayMenu {
       `form.panel.card.${ended ? "death" : "menu"}`,
       { onsubmit },
       el("h2", {}, ended ? t("gameOver") : game.t("title")),
+      iconButton("chat", t("key.chat"), this.actions.chat),
       subtitle !== game.t("title") && el("p", {}, subtitle),
       ended && el("div.summary", {}, ...figureTiles(app, game, status.figures)),
-      mayEnter && profileFields(app, game.skins === true),
+      roomProfileFields(app, game, session),
       el("button.primary", {}, t(ended ? "playAgain" : mayEnter ? "play" : "resume")),
       el(
         "div.actions",
         {},
         mayEnter && button("", () => this.watch(0), t("spectate")),
         this.mayEndMatch && button("", () => session.send({ end: {} }), t("endMatch")),
-        button("", () => openOptions(app, [game]), t("options")),
+        mirror.lobby?.hosted
+          ? button("", () => openRoomDialog(app, game, session), t("room"))
+          : mirror.settings.PARTY_SIZE !== 0 && button("", () => openParty(app, session), t("party")),
+        button("", () => openOptions(app, [game], mirror), t("options")),
         button("", () => app.routes.home(), t("leave")),
-        (ended || !mayEnter) && button("quiet", this.saveReplay, t("key.saveReplay")),
+        (ended || !mayEnter) && button("quiet", this.actions.saveReplay, t("key.saveReplay")),
       ),
       !ended && el("div.hints", {}, ...keyHints(game, this.controls)),
     );

@@ -1,30 +1,32 @@
-import type { ChatBox } from "../hud/chat.ts";
-import type { Directory, RoomInfo } from "../netcode/index.ts";
+import type { ChatBox } from "../chat/box.ts";
+import type { Directory, RoomInfo, Session } from "../netcode/index.ts";
 import { type App, type LoadedGame, roomTitle } from "./app.ts";
-import { openDialog } from "./dialog.ts";
-import { button, el, refill, toggle } from "./dom.ts";
-
-const MOST_TITLE_LENGTH = 32;
+import { openCreateRoom } from "./create.ts";
+import { button, el, refill } from "./dom.ts";
+import { icon } from "./icons.ts";
+import { roomProfileFields } from "./profile.ts";
 
 /** Lists the lobbies of every match game, beside a chat. */
 export class WaitingRoom {
   readonly element: HTMLElement;
-  private readonly main = el("div.main");
+  private readonly main = el("div.stack");
   private readonly games = new Map<string, LoadedGame>();
   private directory: Directory | undefined;
 
   constructor(
     private readonly app: App,
+    session: Session,
     chat: ChatBox,
   ) {
     const side = el("div.side");
+    const main = el("div.main", {}, roomProfileFields(app, undefined, session), this.main);
     const header = el(
       "header",
       {},
       el("h2", {}, app.t("waitingRoom")),
       button("quiet", () => app.routes.home(), app.t("home")),
     );
-    this.element = el("div.centre", {}, el("section.panel.hall.waiting", {}, header, this.main, side));
+    this.element = el("div.centre", {}, el("section.panel.hall.waiting", {}, header, main, side));
     chat.dock(side);
   }
 
@@ -43,11 +45,12 @@ export class WaitingRoom {
   private render(): void {
     const { app, directory } = this;
     if (!directory) return;
-    const sections = directory.games.map(({ name }) => {
+    const sections = directory.games.map(({ name, modes }) => {
       const game = this.games.get(name);
       if (!game) return undefined;
       const rooms = directory.rooms.filter((room) => room.game === name);
-      const model = rooms.find((room) => room.permanent) ?? rooms.at(0);
+      if (rooms.length === 0) return undefined;
+      const create = () => openCreateRoom(app, { game, modes, rooms, match: true, mayList: true });
       return el(
         "section",
         { ariaLabel: game.t("title") },
@@ -57,7 +60,7 @@ export class WaitingRoom {
           "div.actions",
           {},
           button("accent", () => app.routes.join({ quickMatch: name }), app.t("quickMatch")),
-          model && button("", () => this.create(model), app.t("createLobby")),
+          modes.length > 0 && button("", create, app.t("createLobby")),
         ),
       );
     });
@@ -67,39 +70,21 @@ export class WaitingRoom {
   private row(room: RoomInfo, game: LoadedGame): HTMLElement {
     const { app } = this;
     const playing = room.phase === "PHASE_IN_GAME";
-    const join = button("", () => app.routes.join({ room: room.name }), app.t("join"));
-    join.disabled = playing || room.players >= room.seats;
+    // A player's lobby keeps a latecomer for its next match, where the operator's would send them to another.
+    const spectate = room.players >= room.seats || (playing && room.permanent) || undefined;
+    const join = button(
+      "",
+      () => app.routes.join({ room: room.name, spectate }),
+      app.t(spectate ? "spectate" : "join"),
+    );
     return el(
       "li",
       {},
       el("bdi", {}, roomTitle(room, game)),
+      room.locked && icon("lock"),
       playing && el("span.tag", {}, app.t("inGame")),
       el("small", {}, `${room.players}/${room.seats}`),
       join,
-    );
-  }
-
-  private create(model: RoomInfo): void {
-    const { routes, t } = this.app;
-    let isPrivate = false;
-    const title = el("input", {
-      placeholder: t("lobbyTitle"),
-      ariaLabel: t("lobbyTitle"),
-      maxLength: MOST_TITLE_LENGTH,
-      dir: "auto",
-      autofocus: true,
-    });
-    const onsubmit = (event: Event) => {
-      event.preventDefault();
-      routes.join({ create: { like: model.name, title: title.value.trim(), private: isPrivate } });
-    };
-    const privacy = toggle(t("privateLobby"), isPrivate, (checked) => {
-      isPrivate = checked;
-    });
-    openDialog(
-      t,
-      t("createLobby"),
-      el("form.stack", { onsubmit }, title, privacy, el("button.primary", {}, t("create"))),
     );
   }
 }

@@ -5,7 +5,7 @@ import { THEMES } from "../draw/themes.ts";
 import type { Game } from "../game.ts";
 import { SWITCHES } from "../hud/overlay.ts";
 import { SHARED_KEYS } from "../input/bindings.ts";
-import { SHARED_OPTIONS } from "../shell/options.ts";
+import { SHARED_OPTIONS, SLIDERS } from "../shell/options.ts";
 import { catalogues as shared } from "./catalogues.ts";
 import { type Catalogue, type Catalogues, chooseLanguage, LANGUAGES, translator } from "./translate.ts";
 
@@ -41,19 +41,23 @@ const prefixed = (prefix: string, names: object = {}) => Object.keys(names).map(
 
 test("the shared client has every message in every language", () => {
   assertTranslated(shared);
-  const used = ["shell", "fleet", "hud", "input"].flatMap(keysUsedIn);
+  const used = ["shell", "chat", "fleet", "hud", "input", "text"].flatMap(keysUsedIn);
   assert(used.includes("playAgain") && used.includes("net.ping"), "the search for keys is broken");
-  const made = [prefixed("key", SHARED_KEYS), prefixed("option", SHARED_OPTIONS), prefixed("theme", THEMES)].flat();
+  const made = [
+    prefixed("key", SHARED_KEYS),
+    prefixed("option", { ...SHARED_OPTIONS, ...SLIDERS }),
+    prefixed("theme", THEMES),
+  ].flat();
   const askedOfGames = { title: "", tagline: "" };
   assertPresent([...used, ...made, ...SWITCHES.map((name) => `net.${name}`)], shared.en, askedOfGames);
 });
 
 test("every notice and reason that a player can be shown has a message", () => {
-  const schema = readFileSync(new URL("../../internal/control/control.proto", SOURCE), "utf8");
+  const schema = readFileSync(new URL("../../control/control.proto", SOURCE), "utf8");
   const names: string[] = schema.match(/\b(NOTICE|REASON)_\w+(?= = )/g) ?? [];
   assert(names.includes("REASON_FULL"), "the search for names is broken");
-  // The client acts on the first four, and the rest bring their own words.
-  const wordless = /_(TOO_SLOW|IDLE|LEFT|RETURNED|NONE|TEXT|UNKNOWN)$/;
+  // The client acts on the first three, and the rest bring their own words.
+  const wordless = /_(TOO_SLOW|IDLE|LEFT|NONE|TEXT|MOTD|UNKNOWN)$/;
   assertPresent(
     names.filter((name) => !wordless.test(name)),
     shared.en,
@@ -64,6 +68,9 @@ test("replays have every message in every language", async () => {
   const { catalogues } = await import("../replay/messages.ts");
   assertTranslated(catalogues);
   assertPresent(keysUsedIn("replay"), catalogues.en, shared.en);
+  const watch = await import("../watch/messages.ts");
+  assertTranslated(watch.catalogues);
+  assertPresent(keysUsedIn("watch"), watch.catalogues.en, catalogues.en);
 });
 
 test("leaderboards have every message in every language", async () => {

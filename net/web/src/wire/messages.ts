@@ -12,7 +12,13 @@ export const Op = {
   ping: 6,
   pong: 7,
   latencies: 8,
+  wideState: 10,
 } as const;
+
+/** Whether a message is a state, of a world of any size. */
+export function isState(message: Uint8Array | string): boolean {
+  return message[0] === Op.state || message[0] === Op.wideState;
+}
 
 export const MAX_INPUTS = 64;
 const MAX_LEADERS = 10;

@@ -1,6 +1,7 @@
 import { BitReader, BitWriter } from "./bits.ts";
 import * as format from "./format.ts";
-import { MalformedError, Op } from "./messages.ts";
+import { isState, MalformedError, Op } from "./messages.ts";
+import { WideSlots } from "./wide-slots.ts";
 
 export const MAX_SLOTS = 1 << 16;
 export const NO_EATER = -1;
@@ -58,23 +59,25 @@ export class State {
   private quantum = 0;
   private readonly quanta = new Int32Array(MAX_SLOTS * ROW);
   private readonly corners = new Int32Array(4);
+  /** Set in a world that has more slots than these columns. */
+  private wide: WideSlots | undefined;
 
   // These last for one message.
   private readonly bits = new BitReader();
   private slotBits = 0;
   private readonly last = { x: 0, y: 0, size: 0, extra: 0, kind: 0, owner: 0, eater: 0 };
-  private readonly restated = new Uint16Array(MAX_SLOTS);
-  private readonly departed = new Uint16Array(MAX_SLOTS);
+  private readonly absolute = new Uint16Array(MAX_SLOTS);
+  private readonly removes = new Uint16Array(MAX_SLOTS);
 
   /** Applies a state message. After a MalformedError it knows nothing, and needs a fresh one. */
   decode(message: Uint8Array, listener?: StateListener): void {
     try {
       this.readHeader(message);
-      if (this.fresh) this.removeAll(listener);
+      if (this.fresh) this.start(message[0] === Op.wideState, listener);
       this.readChanges(listener);
-      this.readFixedGoings(listener);
-      while (this.bits.flag()) this.readComing(Known.moving, listener);
-      while (this.bits.flag()) this.readComing(Known.fixed, listener);
+      this.readFixedRemoves(listener);
+      while (this.bits.flag()) this.readAdd(Known.moving, listener);
+      while (this.bits.flag()) this.readAdd(Known.fixed, listener);
       this.readEffects(listener);
       if ((this.bits.at + 7) >>> 3 !== message.length) throw new MalformedError("a state of the wrong size");
     } catch (error) {
@@ -92,13 +95,14 @@ export class State {
   /** Returns a fresh message that gives this state, and that the stream's later messages apply to. */
   snapshot(): Uint8Array<ArrayBuffer> {
     const bits = new BitWriter();
-    const { corners, quanta } = this;
-    bits.put(Op.state, 8);
+    const { corners, quanta, wide } = this;
+    const slotBits = wide ? format.MAX_WIDE_SLOT_BITS : 16;
+    bits.put(wide ? Op.wideState : Op.state, 8);
     bits.put(this.ownLength, 8);
     for (let i = 0; i < this.ownLength; i++) bits.put(this.own.getUint8(i), 8);
     bits.flag(true);
     bits.flag(this.refused);
-    bits.put(15, format.SLOT_WIDTH_BITS);
+    bits.put(slotBits - 1, format.SLOT_WIDTH_BITS + (wide ? 1 : 0));
     bits.float(this.quantum);
     for (const value of [Math.floor(this.timeMs / TWO_TO_32), this.frame, this.timeMs, this.ack]) bits.number(value);
     bits.pair(corners[0], corners[1]);
@@ -110,7 +114,7 @@ export class State {
       for (const slot of list) {
         const row = slot * ROW;
         bits.flag(true);
-        bits.put(slot, 16);
+        bits.put(wide ? wide.worldSlot[slot] : slot, slotBits);
         bits.flag(true);
         bits.put(this.kind[slot], format.KIND_BITS);
         bits.put(this.owner[slot], format.OWNER_BITS);
@@ -128,6 +132,16 @@ export class State {
     return bits.bytes();
   }
 
+  private start(wide: boolean, listener?: StateListener): void {
+    this.removeAll(listener);
+    this.wide = wide ? (this.wide ?? new WideSlots(this.known)) : undefined;
+  }
+
+  /** Returns the index in the columns that a slot of the world has, or would get if it came now. */
+  private local(worldSlot: number): number {
+    return this.wide ? this.wide.find(worldSlot) : worldSlot;
+  }
+
   private removeAll(listener?: StateListener): void {
     while (this.movingCount > 0) this.remove(this.moving[--this.movingCount], NO_EATER, listener);
     while (this.fixedCount > 0) this.remove(this.fixed[--this.fixedCount], NO_EATER, listener);
@@ -136,18 +150,22 @@ export class State {
   private remove(slot: number, eater: number, listener?: StateListener): void {
     if (this.known[slot] === Known.no) return;
     this.known[slot] = Known.no;
+    this.wide?.release(slot);
     listener?.removed?.(slot, eater);
   }
 
   private readHeader(message: Uint8Array): void {
     const { bits, corners, view, last } = this;
-    if (message[0] !== Op.state || !(message.length >= 2 + message[1])) throw new MalformedError("not a state");
+    if (!isState(message) || !(message.length >= 2 + message[1])) throw new MalformedError("not a state");
     this.ownLength = message[1];
     for (let i = 0; i < this.ownLength; i++) this.own.setUint8(i, message[2 + i]);
     bits.open(message, 2 + this.ownLength);
     this.fresh = bits.flag();
     this.refused = bits.flag();
-    this.slotBits = 1 + bits.take(format.SLOT_WIDTH_BITS);
+    const wide = message[0] === Op.wideState;
+    if (!this.fresh && wide !== (this.wide !== undefined)) throw new MalformedError("a state of another world");
+    this.slotBits = 1 + bits.take(format.SLOT_WIDTH_BITS + (wide ? 1 : 0));
+    if (this.slotBits > format.MAX_WIDE_SLOT_BITS) throw new MalformedError("a state has slots that are too wide");
     if (this.fresh) {
       this.quantum = bits.float();
       this.timeMs = bits.number() * TWO_TO_32;
@@ -178,23 +196,23 @@ export class State {
   private readChanges(listener?: StateListener): void {
     const { bits, quanta, moving } = this;
     let kept = 0;
-    let restated = 0;
-    let departed = 0;
+    let absolute = 0;
+    let removes = 0;
     for (let i = 0; i < this.movingCount; i++) {
       const slot = moving[i];
       const row = slot * ROW;
       if (bits.flag()) {
-        let width = format.SMALL_TURN_BITS;
+        let width = format.SMALL_ACCEL_BITS;
         if (bits.flag()) {
           const changeClass = bits.take(format.CLASS_BITS);
           if (changeClass === format.CLASS_GONE) {
-            this.departed[departed++] = slot;
+            this.removes[removes++] = slot;
             continue;
           }
           if (changeClass !== format.CLASS_OTHER) {
-            width = format.TURN_BITS[changeClass];
+            width = format.ACCEL_BITS[changeClass];
           } else if (bits.flag()) {
-            moving[kept++] = this.restated[restated++] = slot;
+            moving[kept++] = this.absolute[absolute++] = slot;
             continue;
           } else {
             quanta[row + SIZE] += bits.signed(bits.take(format.SHORT_WIDTH_BITS));
@@ -210,18 +228,18 @@ export class State {
       this.scale(slot);
     }
     this.movingCount = kept;
-    for (let i = 0; i < restated; i++) {
-      this.readPlace(this.restated[i]);
-      this.readStep(this.restated[i]);
+    for (let i = 0; i < absolute; i++) {
+      this.readPlace(this.absolute[i]);
+      this.readStep(this.absolute[i]);
     }
-    for (let i = 0; i < departed; i++) this.remove(this.departed[i], this.readEater(), listener);
+    for (let i = 0; i < removes; i++) this.remove(this.removes[i], this.readEater(), listener);
   }
 
-  private readFixedGoings(listener?: StateListener): void {
+  private readFixedRemoves(listener?: StateListener): void {
     const { bits, known, fixed } = this;
     if (!bits.flag()) return;
     do {
-      const slot = bits.take(this.slotBits);
+      const slot = this.local(bits.take(this.slotBits));
       if (known[slot] !== Known.fixed) throw new MalformedError(`a state removes slot ${slot}, which is not fixed`);
       this.remove(slot, this.readEater(), listener);
     } while (bits.flag());
@@ -235,13 +253,15 @@ export class State {
   private readEater(): number {
     if (!this.bits.flag()) return NO_EATER;
     if (this.bits.flag()) this.last.eater = this.bits.take(this.slotBits);
-    return this.last.eater;
+    return this.local(this.last.eater);
   }
 
-  private readComing(known: number, listener?: StateListener): void {
+  private readAdd(known: number, listener?: StateListener): void {
     const { bits, last } = this;
-    const slot = bits.take(this.slotBits);
-    if (this.known[slot] !== Known.no) throw new MalformedError(`a state adds slot ${slot}, which is taken`);
+    const worldSlot = bits.take(this.slotBits);
+    const slot = this.local(worldSlot);
+    if (this.known[slot] !== Known.no) throw new MalformedError(`a state adds slot ${worldSlot}, which is taken`);
+    this.wide?.take(slot, worldSlot);
     if (bits.flag()) {
       last.kind = bits.take(format.KIND_BITS);
       last.owner = bits.take(format.OWNER_BITS);

@@ -54,6 +54,26 @@ test("a stream goes on from a snapshot taken at any point", () => {
   }
 });
 
+test("a wide world's stream is read into slots of 16 bits, from a snapshot too", () => {
+  const [live, replay] = [new wire.State(), new wire.State()];
+  const digestOf = (s: wire.State) => {
+    const lists = [s.moving.subarray(0, s.movingCount), s.fixed.subarray(0, s.fixedCount)];
+    const [moving, fixed] = lists.map((list) => [...list].map((slot) => [s.x[slot], s.y[slot], s.size[slot]]));
+    fixed.sort((a, b) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2]);
+    return createHash("sha256")
+      .update(Float64Array.from([moving, fixed].flat(2)))
+      .digest("hex")
+      .slice(0, 16);
+  };
+  const decode = mirrored(live);
+  for (const [i, { message, digest }] of golden.wideStates.entries()) {
+    decode(bytesOf(message));
+    replay.decode(bytesOf(message));
+    assert.deepEqual([digestOf(live), digestOf(replay)], [digest, digest], `state ${i}`);
+    replay.decode(live.snapshot());
+  }
+});
+
 /** Returns a function that decodes a message, and checks that a listener could keep the same entities. */
 function mirrored(state: wire.State): (message: Uint8Array) => void {
   const slots = new Set<number>();

@@ -1,6 +1,17 @@
 import { Picture } from "morula";
-import { at, box, edge, halo, mirrored, oval, type Pen, polygon } from "../../arcade/pen.ts";
-import { FLAME, paintRock, paintSky } from "../../arcade/space.ts";
+import {
+  box,
+  FLAME,
+  halo,
+  mirrored,
+  oval,
+  type Pen,
+  paintRock,
+  paintSky,
+  polygon,
+  stroke,
+  transformed,
+} from "morula/arcade";
 import { HULL_OUTLINES, ROCK_OUTLINES } from "./shapes.ts";
 
 const PLATE = "#eef2fb";
@@ -56,7 +67,7 @@ const FITTINGS: [paint: (pen: Pen) => void, cockpitX: number][] = [
 function paintFittings(pen: Pen, hull: number): void {
   const [paintSide, cockpitX] = FITTINGS[hull];
   polygon(pen, "#0000", ...HULL_OUTLINES[hull]);
-  edge(pen, "#fff7", 0.035);
+  stroke(pen, "#fff7", 0.035);
   mirrored(pen, () => paintSide(pen));
   oval(pen, "#101a36", cockpitX, 0, 0.27, 0.125);
   oval(pen, "#56d6ff", cockpitX + 0.04, -0.02, 0.17, 0.065);
@@ -68,7 +79,7 @@ export const TRIMS = HULL_OUTLINES.map((_, hull) => new Picture((pen) => paintFi
 
 export const COVER = new Picture((pen) => {
   const ship = (hull: number, color: string) => () => {
-    at(pen, -0.75, 0, 0.55, 0, FLAME.paint);
+    transformed(pen, -0.75, 0, 0.55, 0, FLAME.paint);
     paintBody(pen, hull, color);
     paintFittings(pen, hull);
   };
@@ -77,10 +88,11 @@ export const COVER = new Picture((pen) => {
   const rocks = [
     1.2, -0.28, 0.6, 0.5, -0.6, 0.17, 0.66, 0.3, 0.2, -1.5, -0.58, 0.3, 1.7, 0.68, 0.26, -0.45, -0.72, 0.12,
   ];
-  for (const [i, rock] of ROCKS.entries()) at(pen, rocks[3 * i], rocks[3 * i + 1], rocks[3 * i + 2], 0, rock.paint);
-  at(pen, -0.8, 0.22, 0.42, -0.29, () => {
+  for (const [i, rock] of ROCKS.entries())
+    transformed(pen, rocks[3 * i], rocks[3 * i + 1], rocks[3 * i + 2], 0, rock.paint);
+  transformed(pen, -0.8, 0.22, 0.42, -0.29, () => {
     for (const x of [1.3, 2.3]) box(pen, "#bdf3ff", x, -0.045, x + 0.55, 0.045, 0.045);
     ship(0, "#35d6a8")();
   });
-  at(pen, 0.05, 0.7, 0.22, -0.5, ship(2, "#ff5d8f"));
+  transformed(pen, 0.05, 0.7, 0.22, -0.5, ship(2, "#ff5d8f"));
 }, 2);

@@ -1,5 +1,5 @@
 // All but English are model-translated.
-import { withKeyNames } from "../../arcade/controls.ts";
+import { withKeyNames } from "morula/arcade";
 
 export const catalogues = withKeyNames({
   en: {
@@ -22,6 +22,8 @@ export const catalogues = withKeyNames({
     tally: "Asteroids shot: {count}",
     wrecked: "{name} was hit by an asteroid",
     shipsLeft: "Ships left: {count}",
+    "setting.SHIP_SHIELDS": "Shields",
+    "{name} was hit by an asteroid.": "{name} was hit by an asteroid.",
   },
   de: {
     title: "Asteroiden",
@@ -43,6 +45,8 @@ export const catalogues = withKeyNames({
     tally: "Abgeschossene Asteroiden: {count}",
     wrecked: "{name} wurde von einem Asteroiden getroffen",
     shipsLeft: "Schiffe übrig: {count}",
+    "setting.SHIP_SHIELDS": "Schilde",
+    "{name} was hit by an asteroid.": "{name} wurde von einem Asteroiden getroffen.",
   },
   es: {
     title: "Asteroides",
@@ -64,6 +68,8 @@ export const catalogues = withKeyNames({
     tally: "Asteroides destruidos: {count}",
     wrecked: "Un asteroide alcanzó a {name}",
     shipsLeft: "Naves restantes: {count}",
+    "setting.SHIP_SHIELDS": "Escudos",
+    "{name} was hit by an asteroid.": "Un asteroide alcanzó a {name}.",
   },
   pt: {
     title: "Asteroides",
@@ -85,6 +91,8 @@ export const catalogues = withKeyNames({
     tally: "Asteroides destruídos: {count}",
     wrecked: "Um asteroide atingiu {name}",
     shipsLeft: "Naves restantes: {count}",
+    "setting.SHIP_SHIELDS": "Escudos",
+    "{name} was hit by an asteroid.": "Um asteroide atingiu {name}.",
   },
   zh: {
     title: "小行星",
@@ -106,5 +114,7 @@ export const catalogues = withKeyNames({
     tally: "击碎小行星：{count}",
     wrecked: "{name} 被小行星击中",
     shipsLeft: "剩余飞船：{count}",
+    "setting.SHIP_SHIELDS": "护盾",
+    "{name} was hit by an asteroid.": "{name} 被小行星击中了。",
   },
 });

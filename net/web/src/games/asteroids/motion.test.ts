@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { radiansOf } from "../../arcade/angle.ts";
+import { radiansOf } from "morula/arcade";
 import { assertMatchesVectors } from "../../netcode/testing/vectors.ts";
 import { rulesFor } from "./motion.ts";
 import { hullOf, Kind, rockAngle, shapeOf } from "./protocol.ts";

@@ -1,7 +1,5 @@
 import { clamp, type Point, type Rules, type Spec } from "morula";
-import { blendAngles, length, TURN, vectorOf, withAngle } from "../../arcade/angle.ts";
-import { axis, Held } from "../../arcade/controls.ts";
-import { field, readFields } from "../../arcade/own.ts";
+import { axis, blendAngles, Held, length, ownField, readOwnFields, TURN, vectorOf, withAngle } from "morula/arcade";
 import { Kind, Own, THRUSTING } from "./protocol.ts";
 
 const { fround } = Math;
@@ -16,7 +14,7 @@ export function rulesFor({ halfWidth, halfHeight }: Pick<Spec, "halfWidth" | "ha
   return {
     motion: {
       kind: Kind.ship,
-      read: (own, state) => readFields(own, state, BURNING) && field(own, Own.countdownMs) === 0,
+      read: (own, state) => readOwnFields(own, state, BURNING) && ownField(own, Own.countdownMs) === 0,
       // This is fly in core/asteroids/ships.go. Storing in the state rounds to float32.
       step(state, { held }) {
         state[Own.heading] = (state[Own.heading] + state[Own.turn] * axis(held, Held.left, Held.right)) & (TURN - 1);

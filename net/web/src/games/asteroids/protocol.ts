@@ -1,5 +1,5 @@
 // What core/asteroids sends. Its show.go has the same numbers.
-import { FIRST_FIELDS } from "../../arcade/own.ts";
+import { FIRST_FIELDS } from "morula/arcade";
 
 export const Kind = { ship: 0, rock: 1, shot: 2 } as const;
 export const Effect = { shatter: 16, wreck: 17, shield: 18 } as const;
@@ -39,3 +39,5 @@ export const shieldsOf = (extra: number): number => extra >>> 16;
 // A rock's Extra has its shape and its spin. Its angle follows from its place.
 export const shapeOf = (extra: number): number => extra & 0xff;
 export const rockAngle = (extra: number, x: number, y: number): number => ((x + y) * ((extra << 16) >> 24)) / 4096;
+
+export const ACTION_CHOOSE = 17;

@@ -1,10 +1,15 @@
-import { colorOf, type Frame, mix, type Spec, type Stage, WHITE } from "morula";
-import { radiansOf } from "../../arcade/angle.ts";
-import { drawName, drawShield } from "../../arcade/badges.ts";
-import type { Blasts } from "../../arcade/blasts.ts";
-import { field, lifeOf } from "../../arcade/own.ts";
-import { Shots } from "../../arcade/shots.ts";
-import { drawFlame, drawSky } from "../../arcade/space.ts";
+import { type Frame, type GameContext, mix, type Spec, WHITE } from "morula";
+import {
+  type Blasts,
+  drawFlame,
+  drawName,
+  drawShield,
+  drawSky,
+  lifeOf,
+  ownField,
+  radiansOf,
+  Shots,
+} from "morula/arcade";
 import { BODIES, ROCKS, TRIMS } from "./art.ts";
 import { HULLS, hullOf, IMMUNE, Kind, Own, rockAngle, shapeOf, shieldsOf, THRUSTING, VIEW_MARGIN } from "./protocol.ts";
 
@@ -25,20 +30,20 @@ export class Scene {
   private readonly shots: Shots;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly context: GameContext,
     private readonly spec: Spec,
     private readonly blasts: Blasts,
   ) {
-    const speed = Number(stage.mirror.settings.SHOT_SPEED);
-    this.shots = new Shots(stage, blasts, { gunKind: Kind.ship, muzzle: 22, speed, length: 30, width: 3.6 });
+    const speed = Number(context.mirror.settings.SHOT_SPEED);
+    this.shots = new Shots(context, blasts, { gunKind: Kind.ship, muzzle: 22, speed, length: 30, width: 3.6 });
   }
 
   draw(frame: Frame, dtMs: number, nowMs: number): void {
-    const { painter, mirror } = this.stage;
+    const { painter, mirror } = this.context;
     const { camera } = painter;
     camera.follow(frame.cameraX, frame.cameraY, dtMs, lifeOf(mirror.own) === "alive" ? OWN_LAG_MS : WATCHING_LAG_MS);
     camera.cover(frame.halfWidth - VIEW_MARGIN, frame.halfHeight - VIEW_MARGIN, dtMs);
-    this.blasts.jolt(dtMs);
+    this.blasts.applyShake(dtMs);
     drawSky(painter, camera.x, camera.y, nowMs);
     this.drawEdge(nowMs);
 
@@ -50,17 +55,23 @@ export class Scene {
       painter.sprite(ROCKS[shape], frame.x[row], frame.y[row], frame.size[row], angle, ORES[shape]);
     }
     for (let row = 0; row < frame.count; row++) {
-      if (frame.kind[row] === Kind.shot) this.shots.draw(frame, row, colorOf(frame.owner[row]), nowMs);
+      if (frame.kind[row] === Kind.shot) this.shots.draw(frame, row, this.context.colorOf(frame.owner[row]), nowMs);
     }
     for (let row = 0; row < frame.count; row++) {
       if (frame.kind[row] === Kind.ship) this.drawShip(frame, row, dtMs, nowMs);
     }
     this.blasts.draw(dtMs);
-    if (field(mirror.own, Own.countdownMs) > 0) this.drawHangar(field(mirror.own, Own.hull));
+    if (this.choosing) this.drawHangar(ownField(mirror.own, Own.hull));
+  }
+
+  /** A spectator has no ship to choose. */
+  private get choosing(): boolean {
+    const { own, player } = this.context.mirror;
+    return player !== 0 && ownField(own, Own.countdownMs) > 0;
   }
 
   private drawEdge(nowMs: number): void {
-    const { painter } = this.stage;
+    const { painter } = this.context;
     const { halfWidth, halfHeight } = this.spec;
     for (let band = 0; band < 4; band++) {
       const half = 1.5 + 7 * band;
@@ -73,12 +84,12 @@ export class Scene {
   }
 
   private drawShip(frame: Frame, row: number, dtMs: number, nowMs: number): void {
-    const { painter, particles } = this.stage;
+    const { painter, particles } = this.context;
     const x = frame.x[row];
     const y = frame.y[row];
     const size = frame.size[row];
     const extra = frame.extra[row];
-    const color = colorOf(frame.owner[row]);
+    const color = this.context.colorOf(frame.owner[row]);
     const angle = radiansOf(extra);
     painter.alpha = frame.alpha[row] * 0.3;
     painter.glow(x, y, size * 2.6, color);
@@ -99,22 +110,38 @@ export class Scene {
       painter.ring(x, y, size + 6 + 4 * shield, 1.2, SHIELD_COLOR);
     }
     painter.alpha = frame.alpha[row];
-    drawName(this.stage, frame.owner[row], x, y + size + 24);
+    drawName(this.context, frame.owner[row], x, y + size + 24);
   }
 
   private drawHull(hull: number, x: number, y: number, size: number, angle: number, color: number): void {
-    this.stage.painter.sprite(BODIES[hull], x, y, size, angle, color);
-    this.stage.painter.sprite(TRIMS[hull], x, y, size, angle);
+    this.context.painter.sprite(BODIES[hull], x, y, size, angle, color);
+    this.context.painter.sprite(TRIMS[hull], x, y, size, angle);
+  }
+
+  /** Returns the ship whose card is at a place, or -1. */
+  hullAt(x: number, y: number): number {
+    const { card, y: cardY } = this.hangar();
+    const hull = Math.floor((x - this.context.painter.camera.x) / card + HULLS.length / 2);
+    return this.choosing && Math.abs(y - cardY) < card / 2 && hull >= 0 && hull < HULLS.length ? hull : -1;
+  }
+
+  /** Returns the size of a ship's card, and the height of their row. */
+  private hangar(): { card: number; y: number } {
+    const { camera } = this.context.painter;
+    const card = Math.min(CARD_PX, camera.width / 4.4, camera.height / 4) / camera.zoom;
+    return {
+      card,
+      y: camera.height < SHORT_PX ? camera.worldY(camera.height) - card * 0.6 : camera.y - card * 0.5 - 48,
+    };
   }
 
   /** Shows the ships to choose from, in a row. */
   private drawHangar(chosen: number): void {
-    const { painter, mirror, t } = this.stage;
+    const { painter, mirror, t } = this.context;
     const { camera } = painter;
-    const card = Math.min(CARD_PX, camera.width / 4.4, camera.height / 4) / camera.zoom;
+    const { card, y } = this.hangar();
     const half = card * 0.46;
-    const y = camera.height < SHORT_PX ? camera.worldY(camera.height) - card * 0.6 : camera.y - card * 0.5 - 48;
-    const color = colorOf(mirror.player);
+    const color = this.context.colorOf(mirror.player);
     for (const [hull, name] of HULLS.entries()) {
       const x = camera.x + (hull - (HULLS.length - 1) / 2) * card;
       painter.alpha = hull === chosen ? 1 : 0.25;

@@ -1,12 +1,4 @@
-import { type Color, colorOf, type Mirror, mix } from "morula";
-
-/** In the order in which the server deals players to teams. */
-export const TEAMS = [
-  { name: "team.red", color: 0xff5a67 },
-  { name: "team.green", color: 0x3ccf91 },
-  { name: "team.blue", color: 0x4f9bff },
-  { name: "team.yellow", color: 0xf7c433 },
-];
+import { type Color, colorOf, type Mirror, mix, TEAMS, teamOf } from "morula";
 
 const RAINBOW = [0xff5a67, 0xffa63d, 0xf7dc3a, 0x5fd16a, 0x2fd0e0, 0x6a85ff, 0xe56bf0];
 /** The time from one of the rainbow's colours to the next. */
@@ -17,7 +9,7 @@ export class Palette {
   teams = 0;
   private rainbow = false;
   /** How far the rainbow has turned, in colours. */
-  private turn = 0;
+  private hueOffset = 0;
 
   constructor(private readonly mirror: Mirror) {
     this.update(0);
@@ -28,21 +20,17 @@ export class Palette {
     const { TEAMS: teams, RAINBOW: rainbow } = this.mirror.settings;
     this.teams = Math.min(Number(teams ?? 0), TEAMS.length);
     this.rainbow = rainbow === true;
-    this.turn = nowMs / HUE_MS;
-  }
-
-  teamOf(player: number): number {
-    return (player - 1) % this.teams;
+    this.hueOffset = nowMs / HUE_MS;
   }
 
   /** A team's colour says who may be eaten, so it wins over the rainbow. */
   player(player: number): Color {
-    return this.teams > 0 && player > 0 ? TEAMS[this.teamOf(player)].color : this.any(player);
+    return teamOf(player, this.teams)?.color ?? this.any(player);
   }
 
   any(id: number): Color {
     if (!this.rainbow) return colorOf(id);
-    const hue = this.turn + id * 0.618 * RAINBOW.length;
+    const hue = this.hueOffset + id * 0.618 * RAINBOW.length;
     const from = Math.floor(hue);
     return mix(RAINBOW[from % RAINBOW.length], RAINBOW[(from + 1) % RAINBOW.length], hue - from);
   }

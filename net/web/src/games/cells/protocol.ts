@@ -1,6 +1,9 @@
 // What core/cells and this client agree on.
 
-export const Kind = { cell: 0, secondHalf: 1, pellet: 2, virus: 3, ejected: 4, dead: 5, mother: 6 } as const;
+export const Kind = { cell: 0, secondHalf: 1, pellet: 2, virus: 3, ejected: 4, dead: 5, mother: 6, marker: 7 } as const;
+
+/** A marker's extra has its colour in the low 24 bits, and one of these above. */
+export const MarkerShape = { zone: 0, square: 1, ring: 2, disc: 3, star: 4 } as const;
 
 export const CellAction = {
   split: 16,

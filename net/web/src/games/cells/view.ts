@@ -6,23 +6,27 @@ import {
   type Figure,
   type Frame,
   formatDuration,
+  type GameContext,
   type Point,
   type Rules,
-  type Stage,
   type Status,
+  TEAMS,
   type Team,
+  teamOf,
   type View,
 } from "morula";
 import { BORDER_COLOR, CellsArt } from "./art.ts";
-import { Palette, TEAMS } from "./palette.ts";
+import { Palette } from "./palette.ts";
 import { Kind, type Own, Phase, readOwn } from "./protocol.ts";
 import { bannerOf } from "./rounds.ts";
+import { labelMinimap } from "./sectors.ts";
+import { SOUNDS } from "./sounds.ts";
 
 /** The server shows a wide view. The camera starts this much closer, and the wheel can draw it back. */
 const CLOSENESS = 1.9;
 /** As far as the view allows, it starts far enough back to show a split's reach, and this many of one's own radii. */
-const LEAST_REACH = 1250;
-const LEAST_RADII = 10;
+const MIN_REACH = 1250;
+const MIN_RADII = 10;
 const CAMERA_LAG_MS = 70;
 /** The walls close in a step with each state, and are drawn gliding. */
 const BORDER_LAG_MS = 80;
@@ -38,10 +42,10 @@ export class CellsView implements View {
   private readonly pointer: Point = { x: 0, y: 0 };
   private own: Own = { life: "dead", steered: Kind.cell, score: 0, cells: 0 };
 
-  constructor(private readonly stage: Stage) {
-    const { mirror } = stage;
+  constructor(private readonly context: GameContext) {
+    const { mirror } = context;
     this.palette = new Palette(mirror);
-    this.art = new CellsArt(stage, this.palette);
+    this.art = new CellsArt(context, this.palette);
     const view = this;
     this.rules = {
       steering: {
@@ -66,18 +70,26 @@ export class CellsView implements View {
   }
 
   status(): Status {
-    const { mirror, painter, particles } = this.stage;
-    const wasAlive = this.own.life === "alive";
+    const { mirror, painter, particles } = this.context;
+    const before = this.own;
+    const wasAlive = before.life === "alive";
     this.own = readOwn(mirror.own, Number(mirror.settings.TEAMS ?? 0));
     const { life, watched, lastLife, round } = this.own;
+    if (wasAlive && life === "alive" && before.steered === this.own.steered) this.soundChanges(before);
     if (wasAlive && life === "dead") {
       const { x, y, zoom } = painter.camera;
       particles.burst(x, y, this.playerColor(mirror.player), 60, 320 / zoom, 9 / zoom, 1100);
     }
-    const banner = round && bannerOf(this.stage, round);
+    const banner = round && bannerOf(this.context, round);
     const closed = mirror.settings.LAST_MAN_STANDING === true && round !== undefined && round.phase >= Phase.playing;
-    const delay = closed ? this.stage.t("round.sitOut") : undefined;
+    const delay = closed ? this.context.t("round.sitOut") : undefined;
     return { life, watched, delay, killer: lastLife?.killer, figures: this.figures(), banner, teams: this.teams() };
+  }
+
+  private soundChanges(before: Own): void {
+    const gain = this.own.score - before.score;
+    if (this.own.cells > before.cells) this.context.sound(SOUNDS.split);
+    else if (gain > 0) this.context.sound(gain > Math.max(before.score / 20, 20) ? SOUNDS.meal : SOUNDS.pellet);
   }
 
   playerColor(player: number): Color {
@@ -85,8 +97,9 @@ export class CellsView implements View {
   }
 
   drawMinimap(pen: CanvasRenderingContext2D): void {
-    const { spec } = this.stage.mirror;
-    if (!spec || this.border >= 1) return;
+    const { spec } = this.context.mirror;
+    if (this.context.option("sectors")) labelMinimap(pen, spec);
+    if (this.border >= 1) return;
     pen.beginPath();
     for (const share of [1, this.border]) {
       pen.rect(
@@ -101,12 +114,12 @@ export class CellsView implements View {
   }
 
   draw(frame: Frame, dtMs: number, nowMs: number): void {
-    const { camera } = this.stage.painter;
+    const { camera } = this.context.painter;
     camera.follow(frame.cameraX, frame.cameraY, dtMs, CAMERA_LAG_MS);
     const filling = Math.max(camera.width / frame.halfWidth, camera.height / frame.halfHeight) / 2;
-    const reach = Math.max(LEAST_REACH, LEAST_RADII * Math.sqrt(100 * this.own.score));
-    const usual = clamp(Math.max(camera.width, camera.height) / 2 / reach, filling, filling * CLOSENESS);
-    camera.zoomTo(Math.min(Math.max(usual * camera.magnification, filling), this.zoomToFit(frame)), dtMs);
+    const reach = Math.max(MIN_REACH, MIN_RADII * Math.sqrt(100 * this.own.score));
+    const baseZoom = clamp(Math.max(camera.width, camera.height) / 2 / reach, filling, filling * CLOSENESS);
+    camera.zoomTo(Math.min(Math.max(baseZoom * camera.magnification, filling), this.zoomToFit(frame)), dtMs);
     const border = this.own.border ?? 1;
     this.border = Math.max(border, this.border + (border - this.border) * ease(dtMs, BORDER_LAG_MS));
     this.palette.update(nowMs);
@@ -115,7 +128,7 @@ export class CellsView implements View {
 
   /** Returns the closest zoom at which all of the followed player's cells are on the screen. */
   private zoomToFit(frame: Frame): number {
-    const { mirror, painter } = this.stage;
+    const { mirror, painter } = this.context;
     const followed = this.own.watched ?? mirror.player;
     let reachX = 0;
     let reachY = 0;
@@ -128,13 +141,13 @@ export class CellsView implements View {
   }
 
   private teams(): Team[] | undefined {
-    const { mirror, t } = this.stage;
-    const own = this.palette.teamOf(mirror.player);
+    const { mirror, t } = this.context;
+    const own = teamOf(mirror.player, this.palette.teams);
     return this.own.teams?.map((share, team) => ({
       name: t(TEAMS[team].name),
       color: TEAMS[team].color,
       share,
-      own: team === own,
+      own: TEAMS[team] === own,
     }));
   }
 

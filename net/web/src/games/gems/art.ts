@@ -1,5 +1,5 @@
 import { type Color, css, Picture } from "morula";
-import { at, oval, type Pen, polygon } from "../../arcade/pen.ts";
+import { oval, type Pen, polygon, transformed } from "morula/arcade";
 
 export const GEM_COLORS: readonly Color[] = [0x3ee6ff, 0x5dff9b, 0xffd84a, 0xff7ad9, 0xa98bff, 0x5aa9ff];
 export const TRAP_COLOR: Color = 0xff4747;
@@ -78,10 +78,10 @@ export const COVER = new Picture((pen) => {
     oval(pen, body, 0, 0, 0.92);
     paintFace(pen, gape);
   };
-  at(pen, -1.05, 0.1, 0.66, -0.15, creature("#c23f6c", "#ff5d8f", 0.36));
-  at(pen, 0.2, -0.12, 0.3, -0.3, creature("#22a07d", "#35d6a8", 0.2));
-  at(pen, 1.45, 0.52, 0.28, 0.2, () => paintTrap(pen));
+  transformed(pen, -1.05, 0.1, 0.66, -0.15, creature("#c23f6c", "#ff5d8f", 0.36));
+  transformed(pen, 0.2, -0.12, 0.3, -0.3, creature("#22a07d", "#35d6a8", 0.2));
+  transformed(pen, 1.45, 0.52, 0.28, 0.2, () => paintTrap(pen));
   const places = [0.85, -0.36, 1.27, -0.56, 1.66, -0.3, 0.7, 0.5, 0.05, 0.68, -0.2, -0.72];
   for (const [i, gem] of GEMS.entries())
-    at(pen, places[2 * i], places[2 * i + 1], 0.16, i * 0.3 - 0.6, () => gem.paint(pen));
+    transformed(pen, places[2 * i], places[2 * i + 1], 0.16, i * 0.3 - 0.6, () => gem.paint(pen));
 }, 2);

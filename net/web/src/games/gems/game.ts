@@ -1,6 +1,5 @@
-import { colorOf, formatDuration, type Game, type Status } from "morula";
-import { lifeOf } from "../../arcade/own.ts";
-import { Popups } from "../../arcade/popups.ts";
+import { formatDuration, type Game, Sound, type Status } from "morula";
+import { lifeOf, Popups } from "morula/arcade";
 import { COVER, TRAP_COLOR } from "./art.ts";
 import { catalogues } from "./messages.ts";
 import { rulesFor } from "./motion.ts";
@@ -8,17 +7,21 @@ import { Effect, Own } from "./protocol.ts";
 import { Scene } from "./scene.ts";
 
 const GAIN_COLOR = 0xffd84a;
+const GEM_SOUND = new Sound([{ hz: 1320, toHz: 1760, ms: 90, gain: 0.16 }]);
+const MEAL_SOUND = new Sound([{ hz: 160, toHz: 440, ms: 200, gain: 0.6 }]);
+const TRAP_SOUND = new Sound([{ wave: "square", hz: 220, toHz: 90, ms: 220, gain: 0.35 }]);
 
 export default {
   catalogues,
   keys: {},
   cover: COVER,
-  start(stage) {
-    const { mirror, painter, particles } = stage;
+  start(context) {
+    const { mirror, painter, particles } = context;
     const { spec } = mirror;
     if (!spec) throw new Error("gems was started with no world");
-    const scene = new Scene(stage, spec);
+    const scene = new Scene(context, spec);
     const popups = new Popups();
+    let lastGems = 0;
     return {
       rules: rulesFor(spec),
       aim(pointer, input) {
@@ -27,7 +30,8 @@ export default {
       },
       effect(kind, player, other, x, y, value) {
         const trap = kind === Effect.trap;
-        particles.burst(x, y, trap ? TRAP_COLOR : colorOf(other), 28, 110, 5, 750);
+        particles.burst(x, y, trap ? TRAP_COLOR : context.colorOf(other), 28, 110, 5, 750);
+        context.sound(trap ? TRAP_SOUND : MEAL_SOUND, x, y);
         if (player !== mirror.player || value === 0) return;
         popups.add(`${trap ? "−" : "+"}${value}`, x, y, trap ? TRAP_COLOR : GAIN_COLOR);
       },
@@ -35,7 +39,12 @@ export default {
         scene.draw(frame, dtMs, nowMs);
         popups.draw(painter, dtMs);
       },
-      status: () => statusOf(mirror.own),
+      status() {
+        const gems = mirror.own.getUint32(Own.gems, true);
+        if (gems > lastGems) context.sound(GEM_SOUND);
+        lastGems = gems;
+        return statusOf(mirror.own);
+      },
     };
   },
 } satisfies Game;

@@ -1,5 +1,5 @@
 import { blendAngle, clamp, direction, type Point, type Rules, type Spec } from "morula";
-import { lifeOf } from "../../arcade/own.ts";
+import { lifeOf } from "morula/arcade";
 import { angleOf, Kind, Own, speedOf, TURN } from "./protocol.ts";
 
 // Places in the predicted state.

@@ -1,4 +1,4 @@
-import { clamp, colorOf, DrawOrder, drawGround, type Frame, type Spec, type Stage, WHITE } from "morula";
+import { clamp, DrawOrder, drawGround, type Frame, type GameContext, type Spec, WHITE } from "morula";
 import { CROWN, FACES, GEM_COLORS, GEMS, TRAP, TRAP_COLOR } from "./art.ts";
 import { angleOf, Kind, speedOf, VIEW_MARGIN } from "./protocol.ts";
 
@@ -20,12 +20,12 @@ export class Scene {
   private lastGulpMs = Number.NEGATIVE_INFINITY;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly context: GameContext,
     private readonly spec: Spec,
   ) {}
 
   draw(frame: Frame, dtMs: number, nowMs: number): void {
-    const { painter, mirror } = this.stage;
+    const { painter, mirror } = this.context;
     let own = -1;
     for (let row = 0; row < frame.living; row++) {
       if (frame.kind[row] === Kind.player && frame.owner[row] === mirror.player) own = row;
@@ -47,7 +47,7 @@ export class Scene {
   }
 
   private drawGem(frame: Frame, row: number, own: number, nowMs: number): void {
-    const { painter } = this.stage;
+    const { painter } = this.context;
     const slot = frame.id[row] & 0xffff;
     const look = slot % GEMS.length;
     const gulped = own < 0 ? 0 : this.gulp(frame, row, own, nowMs);
@@ -68,16 +68,16 @@ export class Scene {
     const sinceMs = nowMs - this.gulpedAtMs[slot];
     if (this.gulpedId[slot] === frame.id[row] && sinceMs < DOUBT_MS) return sinceMs / GULP_MS;
     const gap2 = (frame.x[row] - frame.x[own]) ** 2 + (frame.y[row] - frame.y[own]) ** 2;
-    if (this.stage.mirror.predicting && row < frame.living && gap2 < (frame.size[row] + frame.size[own]) ** 2) {
+    if (this.context.mirror.predicting && row < frame.living && gap2 < (frame.size[row] + frame.size[own]) ** 2) {
       this.gulpedId[slot] = frame.id[row];
       this.gulpedAtMs[slot] = this.lastGulpMs = nowMs;
-      this.stage.particles.burst(frame.x[row], frame.y[row], GEM_COLORS[slot % GEMS.length], 6, 34, 2.2, 400);
+      this.context.particles.burst(frame.x[row], frame.y[row], GEM_COLORS[slot % GEMS.length], 6, 34, 2.2, 400);
     }
     return 0;
   }
 
   private drawTrap(frame: Frame, row: number, nowMs: number): void {
-    const { painter } = this.stage;
+    const { painter } = this.context;
     const phase = frame.id[row] & 0xffff;
     painter.alpha = frame.alpha[row] * (0.32 + 0.14 * Math.sin(nowMs / 240 + phase));
     painter.glow(frame.x[row], frame.y[row], frame.size[row] * 2.6, TRAP_COLOR);
@@ -86,13 +86,13 @@ export class Scene {
   }
 
   private drawPlayer(frame: Frame, row: number, own: number, dtMs: number, nowMs: number): void {
-    const { painter, particles, mirror } = this.stage;
+    const { painter, particles, mirror } = this.context;
     const x = frame.x[row];
     const y = frame.y[row];
     const size = frame.size[row];
     const owner = frame.owner[row];
     const angle = angleOf(frame.extra[row]);
-    const color = colorOf(owner);
+    const color = this.context.colorOf(owner);
     const moving = speedOf(frame.extra[row]) > 0;
     if (moving && Math.random() < dtMs * DUST_PER_MS) {
       const behind = angle + Math.PI + (Math.random() - 0.5);
@@ -111,8 +111,9 @@ export class Scene {
 
     const textSize = clamp(size * 0.4, 14, 34);
     const { board } = mirror;
+    const player = mirror.players.get(owner);
     painter.text(
-      mirror.players.get(owner)?.name ?? "",
+      player ? this.context.label(player) : "",
       x,
       y + size + 6 + textSize * 0.6,
       textSize,

@@ -1,7 +1,19 @@
 // Everything points along x.
 import { type Color, Picture } from "morula";
-import { at, box, edge, halo, mirrored, noise, oval, type Pen, polygon } from "../../arcade/pen.ts";
-import { FLAME, paintRock, paintSky } from "../../arcade/space.ts";
+import {
+  box,
+  FLAME,
+  halo,
+  mirrored,
+  noise,
+  oval,
+  type Pen,
+  paintRock,
+  paintSky,
+  polygon,
+  stroke,
+  transformed,
+} from "morula/arcade";
 import { Kind } from "./protocol.ts";
 
 const STEEL = "#323a56";
@@ -34,10 +46,10 @@ export const FUSELAGE = new Picture(paintFuselage);
 const DRONE = new Picture((pen) => {
   mirrored(pen, () => {
     polygon(pen, "#2c8f4e", 0.75, 0.42, 0.25, 0.85, -0.45, 0.85, -0.9, 0.3, -0.3, 0.5, 0.2, 0.52);
-    edge(pen, "#8dff9b", 0.06);
+    stroke(pen, "#8dff9b", 0.06);
   });
   oval(pen, SHELL, -0.05, 0, 0.58, 0.5);
-  edge(pen, "#8dff9b", 0.06);
+  stroke(pen, "#8dff9b", 0.06);
   halo(pen, 0.08, 0, 0.34, "#fff", "#9dff5d", "#2c8f4e");
   oval(pen, SHELL, 0.14, 0, 0.07, 0.2);
 });
@@ -45,10 +57,10 @@ const DRONE = new Picture((pen) => {
 const HUNTER = new Picture((pen) => {
   mirrored(pen, () => {
     polygon(pen, "#c22a3e", 0.95, 0.2, 0.2, 0.62, -0.9, 0.88, -0.42, 0.36, -0.6, 0.08, 0.2, 0.3);
-    edge(pen, "#ff8d7a", 0.06);
+    stroke(pen, "#ff8d7a", 0.06);
   });
   polygon(pen, SHELL, 0.6, 0, -0.2, 0.34, -0.85, 0, -0.2, -0.34);
-  edge(pen, "#ff8d7a", 0.06);
+  stroke(pen, "#ff8d7a", 0.06);
   polygon(pen, "#ffe27a", 0.3, 0, -0.14, 0.15, -0.05, 0, -0.14, -0.15);
 });
 
@@ -56,11 +68,11 @@ const GUNNER = new Picture((pen) => {
   mirrored(pen, () => {
     box(pen, "#8f88b8", 0.1, 0.42, 0.92, 0.56, 0.04);
     polygon(pen, "#6a33b8", 0.45, 0.3, 0.3, 0.78, -0.45, 0.88, -0.9, 0.5, -0.7, 0.1);
-    edge(pen, "#d59bff", 0.05);
+    stroke(pen, "#d59bff", 0.05);
     for (const x of [-0.42, -0.2, 0.02]) box(pen, "#f08bff", x, 0.58, x + 0.1, 0.72);
   });
   polygon(pen, SHELL, 0.7, 0.16, 0.2, 0.45, -0.55, 0.36, -0.55, -0.36, 0.2, -0.45, 0.7, -0.16);
-  edge(pen, "#d59bff", 0.05);
+  stroke(pen, "#d59bff", 0.05);
   halo(pen, 0.02, 0, 0.28, "#fff", "#ff5df0", "#6a33b8");
 });
 
@@ -82,16 +94,16 @@ export const COVER = new Picture((pen) => {
   const ship = (color: string) => () => {
     for (const x of [1.5, 3]) box(pen, color, x, -0.07, x + 0.9, 0.07, 0.07);
     for (const x of [1.7, 3.2]) box(pen, "#fff", x, -0.03, x + 0.66, 0.03, 0.03);
-    at(pen, -0.85, 0, 0.55, 0, FLAME.paint);
+    transformed(pen, -0.85, 0, 0.55, 0, FLAME.paint);
     paintWings(pen, color);
     paintFuselage(pen);
   };
   paintSky(pen);
-  at(pen, -1.05, 0.25, 0.46, 0, ship("#45b1ff"));
-  at(pen, -0.7, -0.55, 0.27, 0, ship("#ffa63d"));
+  transformed(pen, -1.05, 0.25, 0.46, 0, ship("#45b1ff"));
+  transformed(pen, -0.7, -0.55, 0.27, 0, ship("#ffa63d"));
   halo(pen, 0.72, -0.55, 0.42, "#fff3c8", "#ff8a3d88", "#ff8a3d00");
-  at(pen, 0.8, -0.55, 0.19, 2.6, DRONE.paint);
-  at(pen, 1.3, 0.22, 0.42, Math.PI, GUNNER.paint);
-  at(pen, 1.55, -0.55, 0.22, 2.8, HUNTER.paint);
-  at(pen, 0.35, 0.72, 0.17, 0, METEORS[0].paint);
+  transformed(pen, 0.8, -0.55, 0.19, 2.6, DRONE.paint);
+  transformed(pen, 1.3, 0.22, 0.42, Math.PI, GUNNER.paint);
+  transformed(pen, 1.55, -0.55, 0.22, 2.8, HUNTER.paint);
+  transformed(pen, 0.35, 0.72, 0.17, 0, METEORS[0].paint);
 }, 2);

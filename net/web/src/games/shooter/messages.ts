@@ -1,5 +1,5 @@
 // All but English are model-translated.
-import { withKeyNames } from "../../arcade/controls.ts";
+import { withKeyNames } from "morula/arcade";
 
 export const catalogues = withKeyNames({
   en: {
@@ -12,6 +12,7 @@ export const catalogues = withKeyNames({
     wins: "{name} wins!",
     youWin: "You win!",
     rejoin: "Fire to rejoin",
+    "setting.WIN_SCORE": "Points that win",
   },
   de: {
     title: "Shooter",
@@ -23,6 +24,7 @@ export const catalogues = withKeyNames({
     wins: "{name} gewinnt!",
     youWin: "Du gewinnst!",
     rejoin: "Feuere, um wieder mitzuspielen",
+    "setting.WIN_SCORE": "Punkte zum Sieg",
   },
   es: {
     title: "Naves",
@@ -34,6 +36,7 @@ export const catalogues = withKeyNames({
     wins: "¡Gana {name}!",
     youWin: "¡Has ganado!",
     rejoin: "Dispara para volver",
+    "setting.WIN_SCORE": "Puntos para ganar",
   },
   pt: {
     title: "Naves",
@@ -45,6 +48,7 @@ export const catalogues = withKeyNames({
     wins: "{name} venceu!",
     youWin: "Você venceu!",
     rejoin: "Atire para voltar",
+    "setting.WIN_SCORE": "Pontos para vencer",
   },
   zh: {
     title: "星际射击",
@@ -56,5 +60,6 @@ export const catalogues = withKeyNames({
     wins: "{name} 获胜！",
     youWin: "你赢了！",
     rejoin: "开火即可重新加入",
+    "setting.WIN_SCORE": "获胜分数",
   },
 });

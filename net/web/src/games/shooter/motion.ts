@@ -1,12 +1,10 @@
 import { clamp, type Rules, type Spec } from "morula";
-import { blendAngles } from "../../arcade/angle.ts";
-import { axis, Held } from "../../arcade/controls.ts";
-import { readFields } from "../../arcade/own.ts";
+import { axis, blendAngles, Held, readOwnFields } from "morula/arcade";
 import { Kind, Own, SHIP_SIZE } from "./protocol.ts";
 
 const { fround } = Math;
 const GRIP = 0.25;
-const LEAST_SPEED = 1 / 64;
+const MIN_SPEED = 1 / 64;
 
 /** Returns the netcode of shooter on a field of this size. */
 export function rulesFor({ halfWidth, halfHeight }: Pick<Spec, "halfWidth" | "halfHeight">): Rules {
@@ -14,7 +12,7 @@ export function rulesFor({ halfWidth, halfHeight }: Pick<Spec, "halfWidth" | "ha
     motion: {
       kind: Kind.ship,
       fixedCamera: true,
-      read: (own, state) => readFields(own, state, Own.stride + 1),
+      read: (own, state) => readOwnFields(own, state, Own.stride + 1),
       // This is fly in core/shooter/ships.go. Storing in the state rounds to float32.
       step(state, { held }) {
         const x = axis(held, Held.left, Held.right);
@@ -30,6 +28,6 @@ export function rulesFor({ halfWidth, halfHeight }: Pick<Spec, "halfWidth" | "ha
 
 function glide(state: Float32Array, at: number, velocity: number, wanted: number, edge: number): void {
   state[velocity] += fround(wanted - state[velocity]) * GRIP;
-  if (Math.abs(state[velocity]) < LEAST_SPEED) state[velocity] = 0;
+  if (Math.abs(state[velocity]) < MIN_SPEED) state[velocity] = 0;
   state[at] = clamp(state[at] + state[velocity], -edge, edge);
 }

@@ -1,5 +1,5 @@
 // What core/shooter sends. Its show.go has the same numbers.
-import { FIRST_FIELDS } from "../../arcade/own.ts";
+import { FIRST_FIELDS } from "morula/arcade";
 
 export const Kind = { ship: 0, laser: 1, bolt: 2, drone: 3, hunter: 4, gunner: 5, meteor: 6 } as const;
 export const Effect = { enemyHit: 16, rivalHit: 17, wreck: 18, spark: 19 } as const;

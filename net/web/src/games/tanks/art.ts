@@ -1,6 +1,6 @@
 // Everything points along x. What is white or grey takes a player's colour.
 import { type Color, css, mix, Picture } from "morula";
-import { at, box, edge, halo, mirrored, noise, oval, type Pen, polygon } from "../../arcade/pen.ts";
+import { box, halo, mirrored, noise, oval, type Pen, polygon, stroke, transformed } from "morula/arcade";
 
 export const GROUND: Color = 0x56603f;
 export const WALL_TOP: Color = 0xb9b4a2;
@@ -21,7 +21,7 @@ function paintTreads(pen: Pen, phase: number): void {
 
 function paintHull(pen: Pen, color: Color): void {
   polygon(pen, shade(color, 0.22), 0.86, -0.36, 0.86, 0.36, 0.6, 0.58, -0.8, 0.58, -0.8, -0.58, 0.6, -0.58);
-  edge(pen, INK, 0.06);
+  stroke(pen, INK, 0.06);
   polygon(pen, shade(color, 0.04), 0.82, -0.33, 0.82, 0.33, 0.54, 0.46, 0.54, -0.46);
   box(pen, shade(color, 0.55), -0.74, -0.36, -0.46, 0.36, 0.04);
   for (const y of [-0.26, -0.1, 0.06, 0.22]) box(pen, shade(color, 0.3), -0.7, y, -0.5, y + 0.05);
@@ -31,9 +31,9 @@ function paintHull(pen: Pen, color: Color): void {
 /** It turns about the middle, and its barrel reaches x = 1.6. */
 function paintTurret(pen: Pen, color: Color): void {
   box(pen, shade(color, 0.3), 0.3, -0.11, 1.4, 0.11);
-  edge(pen, INK, 0.06);
+  stroke(pen, INK, 0.06);
   box(pen, shade(color, 0.55), 1.24, -0.16, 1.56, 0.16, 0.04);
-  edge(pen, INK, 0.06);
+  stroke(pen, INK, 0.06);
   polygon(
     pen,
     shade(color, 0.14),
@@ -54,7 +54,7 @@ function paintTurret(pen: Pen, color: Color): void {
     0.2,
     -0.44,
   );
-  edge(pen, INK, 0.06);
+  stroke(pen, INK, 0.06);
   polygon(
     pen,
     css(color),
@@ -76,7 +76,7 @@ function paintTurret(pen: Pen, color: Color): void {
     -0.31,
   );
   oval(pen, shade(color, 0.3), -0.1, -0.04, 0.17);
-  edge(pen, shade(color, 0.6), 0.04);
+  stroke(pen, shade(color, 0.6), 0.04);
 }
 
 /** The links, at each stage of their way round. */
@@ -159,17 +159,17 @@ export const COVER = new Picture((pen) => {
   const tank = (color: Color, turret: number) => () => {
     for (let track = 1; track < 5; track++) {
       pen.globalAlpha = 0.6 - 0.12 * track;
-      at(pen, -1.4 * track, 0, 0.96, 0, TRACK.paint);
+      transformed(pen, -1.4 * track, 0, 0.96, 0, TRACK.paint);
     }
     pen.globalAlpha = 1;
     box(pen, "#0005", -0.85, -0.7, 1.05, 1, 0.2);
     paintTreads(pen, 0);
     paintHull(pen, color);
-    at(pen, 0, 0, 1, turret, () => paintTurret(pen, color));
+    transformed(pen, 0, 0, 1, turret, () => paintTurret(pen, color));
   };
   box(pen, css(GROUND), -2, -1, 2, 1);
-  for (let i = 0; i < 7; i++) at(pen, 4 * noise(i) - 2, 2 * noise(i, 1) - 1, 1, i, PATCHES[i % 3].paint);
-  for (let i = 0; i < 24; i++) at(pen, 4 * noise(i, 2) - 2, 2 * noise(i, 3) - 1, 0.07, 0, LITTER[i % 3].paint);
+  for (let i = 0; i < 7; i++) transformed(pen, 4 * noise(i) - 2, 2 * noise(i, 1) - 1, 1, i, PATCHES[i % 3].paint);
+  for (let i = 0; i < 24; i++) transformed(pen, 4 * noise(i, 2) - 2, 2 * noise(i, 3) - 1, 0.07, 0, LITTER[i % 3].paint);
   for (const [left, top, right, bottom] of [
     [0.1, 0.42, 1.5, 0.66],
     [-1.6, -0.85, -0.4, -0.61],
@@ -178,8 +178,8 @@ export const COVER = new Picture((pen) => {
     box(pen, css(WALL_SIDE), left, top, right, bottom + 0.04, 0.03);
     box(pen, css(WALL_TOP), left, top, right, bottom - 0.03, 0.03);
   }
-  at(pen, 1.25, -0.4, 0.33, 2.2, tank(0xff6f59, 0.65));
-  at(pen, -0.95, 0.25, 0.44, -0.7, () => {
+  transformed(pen, 1.25, -0.4, 0.33, 2.2, tank(0xff6f59, 0.65));
+  transformed(pen, -0.95, 0.25, 0.44, -0.7, () => {
     tank(0x45b1ff, 0.41)();
     pen.rotate(0.41);
     halo(pen, 1.85, 0, 0.6, "#fff", "#ffb03daa", "#ff8a3d00");

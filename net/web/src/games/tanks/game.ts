@@ -1,10 +1,17 @@
-import { type Banner, colorOf, css, type Figure, type Game, type Mirror } from "morula";
-import { nameOf } from "../../arcade/badges.ts";
-import { Blasts } from "../../arcade/blasts.ts";
-import { directionKeys, fireKey, Held, STICK } from "../../arcade/controls.ts";
-import { isNews } from "../../arcade/news.ts";
-import { field, followed, lifeOf } from "../../arcade/own.ts";
-import { Popups } from "../../arcade/popups.ts";
+import { type Banner, css, type Figure, type Game, type Mirror } from "morula";
+import {
+  Blasts,
+  directionKeys,
+  fireKey,
+  followedPlayer,
+  Held,
+  isRecent,
+  lifeOf,
+  nameOf,
+  ownField,
+  Popups,
+  STICK,
+} from "morula/arcade";
 import { COVER, WALL_TOP } from "./art.ts";
 import { catalogues } from "./messages.ts";
 import { rulesFor, tankFinder } from "./motion.ts";
@@ -27,13 +34,13 @@ export default {
   stick: STICK,
   aimStick: "fire",
   cover: COVER,
-  start(stage) {
-    const { mirror, painter, t } = stage;
+  start(context) {
+    const { mirror, painter, t } = context;
     const { spec, settings } = mirror;
     if (!spec) throw new Error("tanks was started with no world");
     const walls = new Walls(settings);
-    const blasts = new Blasts(stage);
-    const scene = new Scene(stage, spec, blasts);
+    const blasts = new Blasts(context);
+    const scene = new Scene(context, spec, blasts);
     const popups = new Popups();
     let toldScreen = 0;
     let news: { banner: Banner; atMs: number } | undefined;
@@ -46,17 +53,17 @@ export default {
       effect(kind, player, other, x, y, value) {
         if (other === mirror.player) blasts.shake(kind === Effect.kill ? 40 : 14);
         if (kind === Effect.spark) return blasts.spark(x, y, 0xffd9a0);
-        blasts.explode(x, y, kind === Effect.kill ? 48 : 13, colorOf(other));
+        blasts.explode(x, y, kind === Effect.kill ? 48 : 13, context.colorOf(other));
         if (kind !== Effect.kill) return;
         scene.scorch(x, y);
         if (player !== mirror.player) return;
         popups.add(`+${value}`, x, y, GOLD);
-        const title = t("destroyed", { name: nameOf(stage, other) });
+        const title = t("destroyed", { name: nameOf(context, other) });
         news = { banner: { title }, atMs: mirror.state.timeMs };
       },
       draw(frame, dtMs, nowMs) {
         const screen = screenArgument(painter.camera.width, painter.camera.height);
-        if (screen !== toldScreen) stage.press(ACTION_RESIZE, screen);
+        if (screen !== toldScreen) context.press(ACTION_RESIZE, screen);
         toldScreen = screen;
         scene.draw(frame, dtMs, nowMs);
         popups.draw(painter, dtMs);
@@ -71,22 +78,22 @@ export default {
       status() {
         const { own, state } = mirror;
         const life = lifeOf(own);
-        const killer = life === "spawning" && followed(own) === mirror.player ? field(own, Own.killer) : 0;
-        walls.use(field(own, Own.layout));
-        if (news && !isNews(news.atMs, state.timeMs, NEWS_MS)) news = undefined;
-        const banner = killer ? { title: t("killedBy", { name: nameOf(stage, killer) }), loud: true } : news?.banner;
-        return { life, watched: followed(own), banner, figures: figuresOf(mirror, painter.camera.width) };
+        const killer = life === "spawning" && followedPlayer(own) === mirror.player ? ownField(own, Own.killer) : 0;
+        walls.use(ownField(own, Own.layout));
+        if (news && !isRecent(news.atMs, state.timeMs, NEWS_MS)) news = undefined;
+        const banner = killer ? { title: t("killedBy", { name: nameOf(context, killer) }), loud: true } : news?.banner;
+        return { life, watched: followedPlayer(own), banner, figures: figuresOf(mirror, painter.camera.width) };
       },
     };
   },
 } satisfies Game;
 
 function figuresOf({ own, settings }: Mirror, widthPx: number): Figure[] {
-  const health = field(own, Own.health);
-  const ammo = field(own, Own.ammo);
-  const fuel = field(own, Own.fuel);
+  const health = ownField(own, Own.health);
+  const ammo = ownField(own, Own.ammo);
+  const fuel = ownField(own, Own.fuel);
   const [score, armour, bullets, boost] = [
-    { label: "score", value: field(own, Own.score) },
+    { label: "score", value: ownField(own, Own.score) },
     { label: "health", value: Math.ceil(health), fill: health / Number(settings.TANK_HEALTH) },
     { label: "ammo", value: Math.floor(ammo), fill: ammo / Number(settings.AMMO_LIMIT) },
     { label: "key.boost", value: 100 * fuel, fill: fuel },

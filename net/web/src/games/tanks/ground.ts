@@ -1,5 +1,5 @@
 import { BLACK, mix, type Painter, type Spec, WHITE } from "morula";
-import { noise } from "../../arcade/pen.ts";
+import { noise } from "morula/arcade";
 import { GROUND, LITTER, PATCHES, WALL_SIDE, WALL_TOP } from "./art.ts";
 
 const PATCH_GAP = 390;

@@ -1,5 +1,5 @@
 // All but English are model-translated.
-import { withKeyNames } from "../../arcade/controls.ts";
+import { withKeyNames } from "morula/arcade";
 
 export const catalogues = withKeyNames({
   en: {
@@ -9,6 +9,7 @@ export const catalogues = withKeyNames({
     health: "Armour",
     ammo: "Ammo",
     destroyed: "You destroyed {name}",
+    "setting.TANK_HEALTH": "A tank's armour",
   },
   de: {
     title: "Panzer",
@@ -17,6 +18,7 @@ export const catalogues = withKeyNames({
     health: "Panzerung",
     ammo: "Munition",
     destroyed: "Du hast {name} zerstört",
+    "setting.TANK_HEALTH": "Panzerung",
   },
   es: {
     title: "Tanques",
@@ -25,6 +27,7 @@ export const catalogues = withKeyNames({
     health: "Blindaje",
     ammo: "Munición",
     destroyed: "Has destruido a {name}",
+    "setting.TANK_HEALTH": "Blindaje del tanque",
   },
   pt: {
     title: "Tanques",
@@ -33,6 +36,7 @@ export const catalogues = withKeyNames({
     health: "Blindagem",
     ammo: "Munição",
     destroyed: "Você destruiu {name}",
+    "setting.TANK_HEALTH": "Blindagem do tanque",
   },
   zh: {
     title: "坦克",
@@ -41,5 +45,6 @@ export const catalogues = withKeyNames({
     health: "装甲",
     ammo: "弹药",
     destroyed: "你摧毁了 {name}",
+    "setting.TANK_HEALTH": "坦克装甲",
   },
 });

@@ -1,7 +1,16 @@
 import { clamp, type Mirror, type Point, type Rules } from "morula";
-import { angleOf, between, blendAngles, length, TURN, vectorOf, withAngle } from "../../arcade/angle.ts";
-import { axis, Held } from "../../arcade/controls.ts";
-import { readFields } from "../../arcade/own.ts";
+import {
+  angleDelta,
+  angleOf,
+  axis,
+  blendAngles,
+  Held,
+  length,
+  readOwnFields,
+  TURN,
+  vectorOf,
+  withAngle,
+} from "morula/arcade";
 import { BOOSTING, Kind, Own, TANK_SIZE, TURRET_SHIFT } from "./protocol.ts";
 import type { Walls } from "./walls.ts";
 
@@ -9,7 +18,7 @@ const { fround } = Math;
 const SKIN = 1 / 16;
 const HULL_TURN = 96;
 const GRIP = 0.125;
-const LEAST_SPEED = 1 / 16;
+const MIN_SPEED = 1 / 16;
 /** The direction that the keys ask for, in eighths of a turn, by row and column. */
 const EIGHTHS = [5, 6, 7, 4, 0, 0, 3, 2, 1];
 // The places in the predicted state after those that the server sends.
@@ -43,7 +52,7 @@ export function rulesFor(settings: Mirror["settings"], walls: Walls, tankAt: Tan
     motion: {
       kind: Kind.tank,
       read(own, state) {
-        const alive = readFields(own, state, TURRET);
+        const alive = readOwnFields(own, state, TURRET);
         walls.use(state[Own.layout]);
         return alive;
       },
@@ -84,14 +93,14 @@ function steer(state: Float32Array, held: number): boolean {
   let wanted = 0;
   if (steered) {
     const goal = (EIGHTHS[3 * y + x + 4] * TURN) / 8;
-    const turn = clamp(between(state[Own.heading], goal), -HULL_TURN, HULL_TURN);
+    const turn = clamp(angleDelta(state[Own.heading], goal), -HULL_TURN, HULL_TURN);
     state[Own.heading] = (state[Own.heading] + turn) & (TURN - 1);
-    if (Math.abs(between(state[Own.heading], goal)) < TURN / 4) {
+    if (Math.abs(angleDelta(state[Own.heading], goal)) < TURN / 4) {
       wanted = state[state[BURNING] ? Own.boostStride : Own.stride];
     }
   }
   state[Own.speed] += fround(wanted - state[Own.speed]) * GRIP;
-  if (wanted === 0 && state[Own.speed] < LEAST_SPEED) state[Own.speed] = 0;
+  if (wanted === 0 && state[Own.speed] < MIN_SPEED) state[Own.speed] = 0;
   return state[Own.speed] > 0;
 }
 

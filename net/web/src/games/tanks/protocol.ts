@@ -1,5 +1,5 @@
 // What core/tanks sends. Its show.go has the same numbers.
-import { FIRST_FIELDS } from "../../arcade/own.ts";
+import { FIRST_FIELDS } from "morula/arcade";
 
 export const Kind = { tank: 0, bullet: 1, wall: 2, track: 3 } as const;
 export const Effect = { spark: 16, hit: 17, kill: 18 } as const;

@@ -1,9 +1,5 @@
-import { BLACK, colorOf, type Frame, mix, type Spec, type Stage } from "morula";
-import { radiansOf } from "../../arcade/angle.ts";
-import { drawName, drawShield } from "../../arcade/badges.ts";
-import type { Blasts } from "../../arcade/blasts.ts";
-import { field, lifeOf } from "../../arcade/own.ts";
-import { Shots } from "../../arcade/shots.ts";
+import { BLACK, type Frame, type GameContext, mix, type Spec } from "morula";
+import { type Blasts, drawName, drawShield, lifeOf, ownField, radiansOf, Shots } from "morula/arcade";
 import { HULL, SCORCH, TRACK, TREADS, TURRET } from "./art.ts";
 import { drawGround, drawWall } from "./ground.ts";
 import { BOOSTING, healthOf, Kind, Own, SHIELDED, TURRET_SHIFT, trackAgeMs, VIEW_MARGIN } from "./protocol.ts";
@@ -13,10 +9,10 @@ const WATCHING_LAG_MS = 160;
 const BULLET_COLOR = 0xffb84a;
 const LOOK = 1.08;
 const SCORCH_MS = 15_000;
-const MOST_SCORCHES = 32;
+const MAX_SCORCHES = 32;
 const SMOKE_PER_MS = 0.03;
 /** One's own tank shows a pip for each bullet, if it carries up to this many. */
-const MOST_PIPS = 12;
+const MAX_PIPS = 12;
 
 /** Draws the map. */
 export class Scene {
@@ -24,25 +20,25 @@ export class Scene {
   private readonly scorches: { x: number; y: number; leftMs: number }[] = [];
 
   constructor(
-    private readonly stage: Stage,
+    private readonly context: GameContext,
     private readonly spec: Spec,
     private readonly blasts: Blasts,
   ) {
-    const speed = Number(stage.mirror.settings.BULLET_SPEED);
-    this.bullets = new Shots(stage, blasts, { gunKind: Kind.tank, muzzle: 38, speed, length: 34, width: 5.5 });
+    const speed = Number(context.mirror.settings.BULLET_SPEED);
+    this.bullets = new Shots(context, blasts, { gunKind: Kind.tank, muzzle: 38, speed, length: 34, width: 5.5 });
   }
 
   /** Marks the ground where a tank blew up. */
   scorch(x: number, y: number): void {
-    if (this.scorches.push({ x, y, leftMs: SCORCH_MS }) > MOST_SCORCHES) this.scorches.shift();
+    if (this.scorches.push({ x, y, leftMs: SCORCH_MS }) > MAX_SCORCHES) this.scorches.shift();
   }
 
   draw(frame: Frame, dtMs: number, nowMs: number): void {
-    const { painter, mirror } = this.stage;
+    const { painter, mirror } = this.context;
     const lagMs = lifeOf(mirror.own) === "alive" ? OWN_LAG_MS : WATCHING_LAG_MS;
     painter.camera.follow(frame.cameraX, frame.cameraY, dtMs, lagMs);
     painter.camera.cover(frame.halfWidth - VIEW_MARGIN, frame.halfHeight - VIEW_MARGIN, dtMs);
-    this.blasts.jolt(dtMs);
+    this.blasts.applyShake(dtMs);
     drawGround(painter, this.spec);
     this.drawMarks(frame, dtMs);
     for (let row = 0; row < frame.count; row++) {
@@ -60,13 +56,13 @@ export class Scene {
   }
 
   private drawMarks(frame: Frame, dtMs: number): void {
-    const { painter, mirror } = this.stage;
+    const { painter, mirror } = this.context;
     for (const scorch of this.scorches) {
       scorch.leftMs = Math.max(scorch.leftMs - dtMs, 0);
       painter.alpha = Math.min((3 * scorch.leftMs) / SCORCH_MS, 1);
       if (scorch.leftMs > 0) painter.sprite(SCORCH, scorch.x, scorch.y, 62, scorch.x);
     }
-    const clock = field(mirror.own, Own.clock);
+    const clock = ownField(mirror.own, Own.clock);
     const lifeMs = Number(mirror.settings.TRACK_TIME);
     for (let row = 0; row < frame.living; row++) {
       if (frame.kind[row] !== Kind.track) continue;
@@ -76,12 +72,12 @@ export class Scene {
   }
 
   private drawTank(frame: Frame, row: number, dtMs: number, nowMs: number): void {
-    const { painter, particles } = this.stage;
+    const { painter, particles } = this.context;
     const x = frame.x[row];
     const y = frame.y[row];
     const size = frame.size[row] * LOOK;
     const extra = frame.extra[row];
-    const color = colorOf(frame.owner[row]);
+    const color = this.context.colorOf(frame.owner[row]);
     const heading = radiansOf(extra);
     const turret = radiansOf(extra >>> TURRET_SHIFT);
     const cos = Math.cos(heading);
@@ -110,7 +106,7 @@ export class Scene {
   }
 
   private drawGauges(frame: Frame, row: number): void {
-    const { painter, mirror } = this.stage;
+    const { painter, mirror } = this.context;
     const x = frame.x[row];
     const top = frame.y[row] - frame.size[row] - 18;
     const bottom = frame.y[row] + frame.size[row] + 17;
@@ -119,14 +115,14 @@ export class Scene {
     painter.rect(x, top, 23, 3.5, BLACK, 0, 3.5);
     painter.alpha = frame.alpha[row];
     painter.rect(x - 22 * (1 - health), top, 22 * health, 2.5, mix(0xff4747, 0x7bea6a, health), 0, 2.5);
-    drawName(this.stage, frame.owner[row], x, top - 14);
+    drawName(this.context, frame.owner[row], x, top - 14);
 
-    const most = Number(mirror.settings.AMMO_LIMIT);
-    if (frame.owner[row] !== mirror.player || most > MOST_PIPS) return;
-    const ammo = field(mirror.own, Own.ammo);
-    for (let pip = 0; pip < most; pip++) {
+    const capacity = Number(mirror.settings.AMMO_LIMIT);
+    if (frame.owner[row] !== mirror.player || capacity > MAX_PIPS) return;
+    const ammo = ownField(mirror.own, Own.ammo);
+    for (let pip = 0; pip < capacity; pip++) {
       painter.alpha = pip + 1 <= ammo ? 1 : 0.4;
-      painter.rect(x + (pip - (most - 1) / 2) * 7, bottom, 2.2, 4.5, pip + 1 <= ammo ? BULLET_COLOR : BLACK, 0, 2);
+      painter.rect(x + (pip - (capacity - 1) / 2) * 7, bottom, 2.2, 4.5, pip + 1 <= ammo ? BULLET_COLOR : BLACK, 0, 2);
     }
   }
 }

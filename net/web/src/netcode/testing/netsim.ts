@@ -4,15 +4,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, type TestContext } from "node:test";
-import type { Settings, Spec } from "../control.ts";
+import type { Settings, Spec } from "../control.gen.ts";
+import { InputSender } from "../input-sender.ts";
 import { Mirror } from "../mirror.ts";
-import { Pilot } from "../pilot.ts";
 
 export const FRAME_MS = 1000 / 60;
 
 export interface Client {
   mirror: Mirror;
-  pilot: Pilot;
+  inputSender: InputSender;
   /** Where the server has the player now. */
   truth: { x: number; y: number };
 }
@@ -67,9 +67,9 @@ export class Netsim {
       for (const { client, atMs, bytes } of reply.arrived as Packet[]) {
         this.clients[client].mirror.receive(Uint8Array.from(Buffer.from(bytes, "base64")), atMs);
       }
-      for (const [i, { mirror, pilot, truth }] of this.clients.entries()) {
+      for (const [i, { mirror, inputSender, truth }] of this.clients.entries()) {
         [truth.x, truth.y] = reply.places[i];
-        mirror.show(this.nowMs, pilot.advance(this.nowMs));
+        mirror.show(this.nowMs, inputSender.advance(this.nowMs));
       }
       each?.();
     }
@@ -80,11 +80,11 @@ export class Netsim {
     const mirror = new Mirror();
     const welcome = { room: { game }, token: "secret", settings, world: { player, spec, players: [] } };
     mirror.receive(JSON.stringify({ welcome }), 0);
-    const pilot = new Pilot(mirror, (batch) => {
+    const inputSender = new InputSender(mirror, (batch) => {
       this.sent.push({ client, atMs: this.nowMs, bytes: Buffer.from(batch).toString("base64") });
     });
-    pilot.restart(spec);
-    this.clients.push({ mirror, pilot, truth: { x: 0, y: 0 } });
+    inputSender.restart(spec);
+    this.clients.push({ mirror, inputSender, truth: { x: 0, y: 0 } });
   }
 }
 

@@ -1,5 +1,5 @@
 import { Known, NO_EATER, State } from "../../wire/index.ts";
-import type { Spec, Welcome } from "../control.ts";
+import type { RoomInfo, Spec, Welcome } from "../control.gen.ts";
 import { Frame } from "../frame.ts";
 import { Interpolator } from "../interpolator.ts";
 import type { Rules } from "../rules.ts";
@@ -15,13 +15,19 @@ export const SPEC: Spec = {
   halfWidth: 1000,
   halfHeight: 1000,
   quantum: 1,
+  teams: 0,
 };
 
-export function welcome(token: string, spec = SPEC): string {
+export function welcome(token: string, spec = SPEC, more: Partial<Welcome> = {}): string {
   const fields: Partial<Welcome> = {
     token,
+    member: 1,
+    room: { name: "ffa~2" } as RoomInfo,
+    history: [],
+    loginNonce: `nonce of ${token}`,
     settings: { SOCKET_RECONNECT: 5000 },
     world: { player: 1, spec, players: [] },
+    ...more,
   };
   return JSON.stringify({ welcome: fields });
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import type { Settings } from "../control.ts";
+import type { Settings } from "../control.gen.ts";
 import { type Motion, STATE_LENGTH } from "../rules.ts";
 
 /** gametest.Vector. */

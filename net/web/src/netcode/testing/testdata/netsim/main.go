@@ -18,8 +18,8 @@ import (
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/core/cells"
 	"github.com/morula-engine/morula/core/gems"
-	"github.com/morula-engine/morula/net/internal/lag"
 	"github.com/morula-engine/morula/net/internal/pace"
+	"github.com/morula-engine/morula/net/internal/transport/lag"
 	"github.com/morula-engine/morula/net/internal/wire"
 )
 
@@ -75,7 +75,7 @@ func main() {
 	values, network := must(game.Resolve("", changes)), must(lag.Parse(os.Args[3]))
 	s := &server{world: core.NewWorld(game, values, 1, nil)}
 	s.spec = s.world.Game().Spec()
-	s.frame, s.encoder = wire.NewFrame(s.spec, nil), wire.NewEncoder(s.spec)
+	s.frame, s.encoder = wire.NewFrame(s.spec, nil), new(wire.Encoder)
 	var players []core.PlayerID
 	for i := range uint64(must(strconv.Atoi(os.Args[4]))) {
 		c := &client{player: s.world.Join(), queue: pace.New(s.spec, 0), up: lag.NewLink(network, 2*i), down: lag.NewLink(network, 2*i+1)}
@@ -150,7 +150,7 @@ func (s *server) tick() {
 	for i, c := range s.clients {
 		var view core.View
 		s.world.Game().View(c.player, &view)
-		s.send(i, s.encoder.Encode(s.frame, &c.base, &view, wire.Ack{Sequence: uint32(c.queue.Acked())}))
+		s.send(i, s.encoder.Encode(s.frame, &c.base, 0, &view, wire.Ack{Sequence: uint32(c.queue.Acked())}))
 	}
 }
 

@@ -1,0 +1,8 @@
+package asm
+
+import "github.com/morula-engine/morula/internal/kernel"
+
+// tailMasks, read from index 8-n, selects the first n lanes.
+//
+//nolint:unused // Only the assembly reads it.
+var tailMasks = [2 * kernel.Lanes]int32{-1, -1, -1, -1, -1, -1, -1, -1}

@@ -1,0 +1,5 @@
+//go:build !cgokernels
+
+package kernel
+
+const builtWithC = false
