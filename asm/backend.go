@@ -17,27 +17,37 @@ import (
 	"github.com/morula-engine/morula/internal/kernel"
 )
 
+// avx512 is the back end avx2, but for the kernels of the server's encoder that have an AVX-512 form.
+const avx512 = "avx512"
+
 // Backends names the back ends that this build can run on this CPU.
 func Backends() (names []string) {
 	for _, b := range kernel.Available() {
-		names = append(names, b.String())
+		if names = append(names, b.String()); b == kernel.Vector && kernel.HasAVX512() {
+			names = append(names, avx512)
+		}
 	}
 	return names
 }
 
 // Active names the back end in use.
-func Active() string { return kernel.Active.String() }
+func Active() string {
+	if kernel.Active == kernel.Vector && kernel.AVX512 {
+		return avx512
+	}
+	return kernel.Active.String()
+}
 
 // Use selects a back end by name, or the fastest for "auto". It holds for the
-// cell game's solver too. No kernel may be running.
+// cell game's solver and the server's encoder too. No kernel may be running.
 func Use(name string) error {
-	if name == "auto" {
-		kernel.Active = kernel.Fastest()
+	if name == "auto" || name == avx512 && kernel.HasAVX512() {
+		kernel.Active, kernel.AVX512 = kernel.Fastest(), kernel.HasAVX512()
 		return nil
 	}
 	for _, b := range kernel.Available() {
 		if b.String() == name {
-			kernel.Active = b
+			kernel.Active, kernel.AVX512 = b, false
 			return nil
 		}
 	}

@@ -32,7 +32,7 @@ const (
 )
 
 type commandLine struct {
-	Kernels   string     `default:"auto" enum:"auto,avx2,neon,go,cgo" help:"Which kernels do the batch work: ${enum}."`
+	Kernels   string     `default:"auto" enum:"auto,avx2,avx512,neon,go,cgo" help:"Which kernels do the batch work: ${enum}."`
 	LogLevel  slog.Level `default:"info" placeholder:"LEVEL" help:"The least that is logged: debug, info, warn or error."`
 	LogFormat string     `default:"text" enum:"text,json" help:"The form of logs: ${enum}."`
 

@@ -25,6 +25,14 @@ const (
 // Active is the back end in use. It may be changed only while no kernel is running.
 var Active = Fastest()
 
+// AVX512 says that, while Vector is active, the kernels that have an AVX-512 form use it. It is changed as Active is.
+var AVX512 = HasAVX512()
+
+// HasAVX512 reports whether this CPU can run those forms. VBMI2 also leaves out the early CPUs that AVX-512 slows down.
+func HasAVX512() bool {
+	return hasVector() && cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512BW, cpuid.AVX512CD, cpuid.AVX512DQ, cpuid.AVX512VL, cpuid.AVX512VBMI, cpuid.AVX512VBMI2)
+}
+
 // Fastest returns the default back end for this CPU.
 func Fastest() Backend {
 	if hasVector() {

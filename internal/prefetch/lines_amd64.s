@@ -24,3 +24,18 @@ TEXT ·four(SB), NOSPLIT, $0-32
 	MOVQ       d+24(FP), AX
 	PREFETCHT0 (AX)
 	RET
+
+TEXT ·each(SB), NOSPLIT, $0-32
+	MOVQ p+0(FP), BX
+	MOVQ size+8(FP), DX
+	MOVQ indices+16(FP), SI
+	MOVQ count+24(FP), CX
+
+entry:
+	MOVL       (SI), AX
+	IMULQ      DX, AX
+	PREFETCHT0 (BX)(AX*1)
+	ADDQ       $4, SI
+	DECQ       CX
+	JNZ        entry
+	RET

@@ -24,3 +24,17 @@ TEXT ·four(SB), NOSPLIT, $0-32
 	MOVD d+24(FP), R0
 	PRFM (R0), PLDL1KEEP
 	RET
+
+TEXT ·each(SB), NOSPLIT, $0-32
+	MOVD p+0(FP), R1
+	MOVD size+8(FP), R2
+	MOVD indices+16(FP), R3
+	MOVD count+24(FP), R4
+
+entry:
+	MOVWU.P 4(R3), R0
+	MADD    R2, R1, R0, R0
+	PRFM    (R0), PLDL1KEEP
+	SUBS    $1, R4
+	BNE     entry
+	RET

@@ -7,3 +7,5 @@ import "unsafe"
 func lines(unsafe.Pointer, uintptr) {}
 
 func four(_, _, _, _ unsafe.Pointer) {}
+
+func each(unsafe.Pointer, uintptr, *uint32, int) {}

@@ -24,5 +24,12 @@ func Four[A, B, C, D any](a *A, b *B, c *C, d *D) {
 	four(unsafe.Pointer(a), unsafe.Pointer(b), unsafe.Pointer(c), unsafe.Pointer(d))
 }
 
+// Each prefetches the first line of the entries at some indices.
+func Each[T any](s []T, indices []uint32) {
+	if len(s) > 0 && len(indices) > 0 {
+		each(unsafe.Pointer(&s[0]), unsafe.Sizeof(s[0]), &indices[0], len(indices))
+	}
+}
+
 // Closure prefetches what a variable of a function type has captured.
 func Closure[F any](f *F) { lines(*(*unsafe.Pointer)(unsafe.Pointer(f)), 1) }

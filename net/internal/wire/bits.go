@@ -26,6 +26,11 @@ func bit(yes bool) uint64 {
 	return 0
 }
 
+const everyByte = 0x0101010101010101
+
+// packBytes returns a bit for each of eight bytes that are 0 or 1.
+func packBytes(bytes uint64) uint32 { return uint32(bytes * 0x0102040810204080 >> 56) }
+
 // bitWriter packs fields from the lowest bit of each byte up.
 type bitWriter struct {
 	buf []byte

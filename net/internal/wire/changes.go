@@ -70,6 +70,7 @@ func (e *Encoder) Compare(f *Frame, base *Baseline, viewer core.PlayerID, view *
 	e.keepVisible(base.indices, e.codesSince(&f.moving, base, age))
 	base.drop(e.left)
 	kept := len(base.indices)
+	e.diffFixed(f, base, view.Box, fresh)
 
 	c := &e.changes
 	c.Gone = kernel.WithCapacity(c.Gone[:0], cap(e.left)+cap(e.departed))

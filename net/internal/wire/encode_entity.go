@@ -16,7 +16,7 @@ func (e *Encoder) putEntities(tracks []track, indices []uint32, count int, parts
 	if count == 0 {
 		return
 	}
-	if e.vector && hasEntitiesAssembly {
+	if e.vector && hasAVX2Forms {
 		e.putEntitiesFast(tracks, indices, count, parts)
 		return
 	}

@@ -7,10 +7,14 @@ type leaver struct{ index, slot uint32 }
 // putChanges writes a change for each known moving entity, and drops from base those that went.
 func (e *Encoder) putChanges(s *movingSet, base *Baseline, age uint32) {
 	codes := e.codesSince(s, base, age)
-	e.reserve(len(base.indices)*maxCodeBits/8 + 1)
-	if e.absolute, e.left = e.absolute[:0], e.left[:0]; e.vector {
+	e.reserve(len(base.indices)*maxCodeBits/8 + 1 + avx512Bytes)
+	switch e.absolute, e.left = e.absolute[:0], e.left[:0]; {
+	case e.avx512:
+		e.putCodesAndDrop(base, codes)
+		return
+	case e.vector:
 		e.putCodesFast(base.indices, codes)
-	} else {
+	default:
 		e.putCodes(base.indices, codes)
 	}
 	base.drop(e.left)

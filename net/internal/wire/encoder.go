@@ -61,16 +61,17 @@ type Encoder struct {
 	last      body
 	lastEater int32
 	// These are the frame's.
-	scale    scale
-	slotBits uint
-	slotMask pool.ID
-	vector   bool
+	scale          scale
+	slotBits       uint
+	slotMask       pool.ID
+	vector, avx512 bool
 
 	// unsent is 1 for the index of each moving entity that is in view and not yet written, and all 0 between calls.
 	unsent []uint8
 	// near has the pages of those.
-	near  []int32
-	codes []code
+	near   []int32
+	codes  []code
+	groups []codeGroup
 	// The moving entities whose details are yet to be written. The first two have indices.
 	absolute, added []uint32
 	left            []leaver
@@ -78,6 +79,7 @@ type Encoder struct {
 	departed []label
 	removed  int
 	arrived  []track
+	search   fixedSearch
 	// named has the two players of each effect that was written.
 	named []core.PlayerID
 
@@ -91,7 +93,7 @@ type Encoder struct {
 // Fit grows the encoder's buffers for a frame. Encode does so too, but calling Fit for every
 // frame keeps a rarely used encoder from allocating in steady play.
 func (e *Encoder) Fit(f *Frame) {
-	moving, fixed := f.Capacity(), min(cap(f.fixed.alongX.x)+cap(f.fixed.others.x), pool.NarrowSlots)
+	moving, fixed := f.Capacity(), min(cap(f.fixed.alongX.pages)*lanes+cap(f.fixed.others.x), pool.NarrowSlots)
 	if moving+lanes > len(e.unsent) {
 		e.unsent, e.near = make([]uint8, moving+lanes), make([]int32, 0, pagesFor(moving)+asm.Slack)
 	}
@@ -100,26 +102,33 @@ func (e *Encoder) Fit(f *Frame) {
 		fixed += fixed / 2
 		e.departed, e.arrived = make([]label, 0, fixed), make([]track, 0, fixed)
 	}
+	if binned := (cap(f.fixed.alongX.pages)+cap(f.fixed.alongY.pages))*lanes + asm.Slack; binned > cap(e.search.slots) {
+		e.search.slots = make([]uint32, 0, binned+binned/2)
+	}
 	if size := maxHeaderBytes + (len(e.codes)+cap(e.arrived))*bytesPerEntity; size > len(e.buf) {
 		e.buf = make([]byte, size)
 	}
 }
 
 // Release lets go of the last frame, so that an idle encoder keeps no world alive.
-func (e *Encoder) Release() { e.changes = Changes{Gone: e.changes.Gone} }
+func (e *Encoder) Release() {
+	e.changes, e.search.strips = Changes{Gone: e.changes.Gone}, [2][2]strip{}
+}
 
 // fitKnown makes room for the changes of so many entities. The assembly checks no bounds.
 func (e *Encoder) fitKnown(n int) {
-	if n >= cap(e.left) {
-		e.codes, e.left, e.absolute, e.added = make([]code, n), make([]leaver, 0, n+1), make([]uint32, 0, n), make([]uint32, 0, n)
+	if n += avx512Lanes; n > cap(e.left) {
+		e.codes, e.groups = make([]code, n), make([]codeGroup, n/avx512Lanes)
+		e.left, e.absolute, e.added = make([]leaver, 0, n), make([]uint32, 0, n), make([]uint32, 0, n)
 	}
 }
 
-// begin compares a view with its baseline, as far as the fixed entities and the marks of the moving ones.
+// begin marks the moving entities in a view, and starts the search for fixed ones that diffFixed ends.
 // It returns the baseline's age, and how many moving entities are marked unless the view is over its budget.
 func (e *Encoder) begin(f *Frame, base *Baseline, viewer core.PlayerID, box asm.Box) (fresh bool, age uint32, visible int) {
 	e.Fit(f)
-	e.scale, e.slotBits, e.slotMask, e.vector, e.named = f.scale, f.slotBits, f.moving.slotMask, f.moving.vector, e.named[:0]
+	e.scale, e.slotBits, e.slotMask, e.named = f.scale, f.slotBits, f.moving.slotMask, e.named[:0]
+	e.vector, e.avx512 = f.moving.vector, f.moving.avx512
 	base.Prefetch()
 	if fresh = !base.canDiff(f, box); fresh {
 		base.Reset()
@@ -131,17 +140,23 @@ func (e *Encoder) begin(f *Frame, base *Baseline, viewer core.PlayerID, box asm.
 	}
 	e.fitKnown(base.known())
 	age, base.number = uint32(f.number-base.number), f.number
-	e.diffFixed(f, base, box, fresh)
+	e.search.aim(&f.fixed, base, box, fresh)
+	visible = e.markView(f, base, viewer, box)
+	e.search.find(&f.fixed, e.vector)
+	return fresh, age, visible
+}
+
+func (e *Encoder) markView(f *Frame, base *Baseline, viewer core.PlayerID, box asm.Box) (visible int) {
 	if !base.focus.on {
 		if visible = e.markVisible(&f.moving, box); visible <= f.budget {
-			return fresh, age, visible
+			return visible
 		}
 		for _, page := range e.near {
 			*e.marksOf(page) = [lanes]uint8{}
 		}
 	}
 	e.markFocused(f, &base.focus, viewer, box)
-	return fresh, age, overBudget
+	return overBudget
 }
 
 const overBudget = -1
@@ -166,9 +181,10 @@ func (e *Encoder) Encode(f *Frame, base *Baseline, viewer core.PlayerID, view *c
 	} else {
 		e.putChanges(&f.moving, base, age)
 	}
-	e.putDetails(f, age)
-	e.putFixedRemoves()
 	e.admit(f, base, visible)
+	e.putDetails(f, age)
+	e.diffFixed(f, base, view.Box, fresh)
+	e.putFixedRemoves()
 	e.putEntities(f.moving.tracks, e.added, len(e.added), withName|withStep)
 	e.put(0, 1)
 	e.putEntities(e.arrived, nil, len(e.arrived), withName)

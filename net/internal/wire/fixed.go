@@ -5,6 +5,7 @@ import (
 
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/internal/kernel"
+	"github.com/morula-engine/morula/internal/prefetch"
 	"github.com/morula-engine/morula/pool"
 )
 
@@ -32,6 +33,8 @@ type fixedSet struct {
 	// The entities are sorted along x, and again along y, so that the thin strip
 	// that any edge of a view sweeps in a frame lies in a page or two.
 	alongX, alongY bins
+	// binned has those entities by slot.
+	binned []fixedEntity
 	// others holds the large entities, which would widen every strip, and those whose bin was full. Every viewer tests them all.
 	others    unsorted
 	spilled   int
@@ -52,10 +55,8 @@ type fixedHolder struct {
 const inUnsorted = -1
 
 func makeFixedSet(spec core.Spec) fixedSet {
-	s := fixedSet{
-		alongX: makeBins(spec.HalfWidth, 0), alongY: makeBins(spec.HalfHeight, 1),
-		largeSize: min(spec.HalfWidth, spec.HalfHeight) * largeShare,
-	}
+	halves := [...]float32{spec.HalfWidth, spec.HalfHeight}
+	s := fixedSet{alongX: makeBins(halves, 0), alongY: makeBins(halves, 1), largeSize: min(spec.HalfWidth, spec.HalfHeight) * largeShare}
 	s.fitLogs(min(spec.Slots, minLogCapacity-lanes))
 	return s
 }
@@ -68,11 +69,19 @@ func (s *fixedSet) fitLogs(entries int) {
 // reserveAmply is for a large world, where a little more memory does not matter, and saves growing in the middle of play.
 func (s *fixedSet) reserveAmply() {
 	s.fitLogs(maxLogCapacity - lanes)
-	for _, c := range []*fixedColumns{&s.alongX.fixedColumns, &s.alongY.fixedColumns} {
-		c.labels = kernel.WithCapacity(c.labels, len(c.labels)+len(c.labels)/2)
-		c.reserve(cap(c.labels))
+	for _, b := range []*bins{&s.alongX, &s.alongY} {
+		b.pages = kernel.WithCapacity(b.pages, len(b.pages)*3/2)
 	}
 }
+
+// reserveSlots makes room for n slots.
+func (s *fixedSet) reserveSlots(n int) {
+	if s.holders = kernel.WithCapacity(s.holders, n)[:n]; s.hasBins() {
+		s.binned = kernel.WithCapacity(s.binned, n)[:n]
+	}
+}
+
+func (s *fixedSet) hasBins() bool { return len(s.alongX.pages) > 0 }
 
 func (f *Frame) captureFixed() {
 	s, changes, meals := &f.fixed, f.scene.Fixed, f.scene.Eaten
@@ -100,7 +109,7 @@ func (f *Frame) captureFixed() {
 			s.place(slot, &c.Entity)
 		}
 	}
-	if s.spilled > lanes+len(s.alongX.labels)/spillShare && (!s.unsorted || len(s.alongX.labels) > 0 || s.count > maxUnsorted) {
+	if s.spilled > lanes+s.alongX.lanes()/spillShare && (!s.unsorted || s.hasBins() || s.count > maxUnsorted) {
 		s.rebuild()
 	}
 }
@@ -112,9 +121,13 @@ func (s *fixedSet) prefetch(changes []core.FixedChange, slotMask pool.ID) {
 			at := circle{c.X, c.Y, c.Size}
 			s.alongX.prefetch(s.alongX.spanOf(at).end)
 			s.alongY.prefetch(s.alongY.spanOf(at).end)
+			if s.hasBins() {
+				prefetch.Of(&s.binned[c.ID&slotMask])
+			}
 		} else if h := &s.holders[c.ID&slotMask]; h.id != 0 && h.places[1] != inUnsorted {
 			s.alongX.prefetch(h.places[0])
 			s.alongY.prefetch(h.places[1])
+			prefetch.Of(&s.binned[c.ID&slotMask])
 		}
 	}
 }
@@ -128,8 +141,9 @@ func (s *fixedSet) place(slot uint32, from *core.Entity) {
 	s.count++
 	s.holders[slot].id = from.ID
 	if x, y := s.alongX.spanOf(e.circle), s.alongY.spanOf(e.circle); s.isSmall(e.circle) && x.end < x.limit && y.end < y.limit {
-		s.alongX.insert(s.holders, x, e)
-		s.alongY.insert(s.holders, y, e)
+		s.binned[slot] = e
+		s.alongX.insert(s.holders, x, &e)
+		s.alongY.insert(s.holders, y, &e)
 	} else {
 		s.others.push(s.holders, e)
 		s.spilled += int(bit(s.isSmall(e.circle)))
@@ -143,7 +157,7 @@ func (s *fixedSet) remove(slot uint32, eater int32) {
 		s.others.remove(s.holders, places[0])
 		s.spilled -= int(bit(s.isSmall(e.circle)))
 	} else {
-		e = s.alongX.entity(int(places[0]))
+		e = s.binned[slot]
 		s.alongX.remove(s.holders, e.circle, places[0])
 		s.alongY.remove(s.holders, e.circle, places[1])
 	}
@@ -159,15 +173,18 @@ func (s *fixedSet) remove(slot uint32, eater int32) {
 // rebuild sorts every small entity into new bins. Each axis is rebuilt from the other, so it needs no third copy.
 func (s *fixedSet) rebuild() {
 	x, y := &s.alongX, &s.alongY
-	small := func(yield func(fixedEntity) bool) {
-		for i := range x.labels {
-			if !isNaN(x.x[i]) && !yield(x.entity(i)) {
+	s.binned = kernel.WithCapacity(s.binned, len(s.holders))[:len(s.holders)]
+	small := func(yield func(*fixedEntity) bool) {
+		for slot := range x.all {
+			if !yield(&s.binned[slot]) {
 				return
 			}
 		}
 		for i := range slices.Backward(s.others.labels) {
-			if e := s.others.entity(i); s.isSmall(e.circle) && !yield(e) {
-				return
+			if e := s.others.entity(i); s.isSmall(e.circle) {
+				if s.binned[e.slot()] = e; !yield(&s.binned[e.slot()]) {
+					return
+				}
 			}
 		}
 	}
@@ -187,11 +204,8 @@ func (s *fixedSet) rebuild() {
 		span.end++
 	}
 	x.reset(lanesOfX)
-	x.reach = y.reach
-	for i := range y.labels {
-		if !isNaN(y.x[i]) {
-			x.put(int(s.holders[y.labels[i].slot()].places[0]), y.entity(i))
-		}
+	for slot := range y.all {
+		x.put(s.holders[slot].places[0], &s.binned[slot])
 	}
 	s.dropSpilled()
 }

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/morula-engine/morula/internal/kernel"
-	"github.com/morula-engine/morula/internal/prefetch"
 )
 
 type fixedEntity struct {
@@ -31,30 +30,11 @@ type fixedColumns struct {
 	labels []label
 }
 
-// reset leaves n empty lanes.
-func (s *fixedColumns) reset(n int) {
-	s.circles, s.labels = circles{s.x[:0], s.y[:0], s.r[:0]}, withSpare(s.labels[:0], n)[:n]
-	s.reserve(cap(s.labels))
-	s.extend(n)
-}
-
 func (s *fixedColumns) entity(i int) fixedEntity { return fixedEntity{s.at(i), s.labels[i]} }
-
-func (s *fixedColumns) prefetch(i int32) {
-	if int(i) < len(s.labels) {
-		prefetch.Four(&s.x[i], &s.y[i], &s.r[i], &s.labels[i])
-	}
-}
 
 func (s *fixedColumns) put(i int, e fixedEntity) {
 	s.set(i, e.circle)
 	s.labels[i] = e.label
-}
-
-// fillFrom overwrites lane i with the entity in lane last, and empties last. The two may be equal.
-func (s *fixedColumns) fillFrom(i, last int) {
-	s.put(i, s.entity(last))
-	s.empty(last)
 }
 
 // unsorted is a fixedColumns that is filled from its first lane, in no order.
@@ -81,7 +61,8 @@ func (u *unsorted) push(holders []fixedHolder, e fixedEntity) {
 func (u *unsorted) remove(holders []fixedHolder, place int32) {
 	last := len(u.labels) - 1
 	holders[u.labels[last].slot()].places[0] = place
-	u.fillFrom(int(place), last)
+	u.put(int(place), u.entity(last))
+	u.empty(last)
 	u.labels = u.labels[:last]
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// followLanes is the most entities that the assembly takes at a time.
+	// followLanes is the most entities that AVX2 or NEON takes at a time.
 	followLanes = 8
 	// spareCodes is a cache line, which each task has to itself for the codes of new entities to be dropped in.
 	spareCodes = 8
@@ -33,6 +33,9 @@ type followJob struct {
 // followMany does the work of startTracks and linkTracks for as many entities as fill whole vectors, and returns how many.
 func (s *movingSet) followMany(from int, lasts []uint32) int {
 	n := len(lasts) &^ (followLanes - 1)
+	if s.avx512 {
+		n &^= avx512Lanes - 1
+	}
 	if n == 0 {
 		return 0
 	}
@@ -46,7 +49,11 @@ func (s *movingSet) followMany(from int, lasts []uint32) int {
 	if len(scene.Extra) > 0 {
 		job.extra = runOf(scene.Extra, from, n)
 	}
-	followVector(&job)
+	if s.avx512 {
+		followAVX512(&job)
+	} else {
+		followVector(&job)
+	}
 	return n
 }
 

@@ -1,4 +1,4 @@
-// What both forms of followVector take from the Go code. They read a track as 8 words.
+// What the forms of followVector take from the Go code. They read a track as 8 words.
 #define TRACK_SHIFT 5
 #define KIND_MASK ((1<<const_kindBits)-1)
 

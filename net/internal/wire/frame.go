@@ -154,7 +154,8 @@ func (f *Frame) reserve(scene *core.Scene) {
 		}
 	}
 	n = max(min(n, f.slots), len(s.slotIndex))
-	s.slotIndex, f.fixed.holders = kernel.WithCapacity(s.slotIndex, n)[:n], kernel.WithCapacity(f.fixed.holders, n)[:n]
+	s.slotIndex = kernel.WithCapacity(s.slotIndex, n)[:n]
+	f.fixed.reserveSlots(n)
 }
 
 // union returns every bit that any id has.

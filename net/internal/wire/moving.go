@@ -40,9 +40,9 @@ type movingSet struct {
 
 	slotMask pool.ID
 	scale    scale
-	// vector says that this frame uses the assembly.
-	vector bool
-	scene  *core.Columns
+	// vector says that this frame uses the assembly, and avx512 which.
+	vector, avx512 bool
+	scene          *core.Columns
 }
 
 // meal records the last time that a moving entity in a slot was eaten.
@@ -77,7 +77,8 @@ func (s *movingSet) startCapture(scene *core.Columns) (tasks int) {
 	n := len(scene.ID)
 	s.scene, s.circles = scene, circles{padded(&scene.X, n), padded(&scene.Y, n), padded(&scene.Size, n)}
 	s.tracks, s.before = s.before[:n], s.tracks
-	s.vector = asm.Active() == vectorName
+	s.vector = kernel.Active == kernel.Vector
+	s.avx512 = s.vector && kernel.AVX512
 	codes := s.codes[:len(s.before)]
 	for filled := copy(codes, []code{s.gone()}); filled < len(codes); filled *= 2 {
 		copy(codes[filled:], codes[:filled])

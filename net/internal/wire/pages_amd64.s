@@ -5,10 +5,6 @@
 #define LE $0x12
 #define GE $0x1d
 
-// The frame of sweepVector holds its rule.
-#define INVERT 0(SP)
-#define ALL 32(SP)
-
 // PAGE_SHIFT turns a page into the offset of its floats.
 #define PAGE_SHIFT 7
 
@@ -90,7 +86,7 @@ page:
 	VZEROUPPER
 	RET
 
-// SWEEP adds 8 lanes to the masks of those that changed, in AX, and of those now in view, in DX. The last 8 go first.
+// SWEEP adds 8 lanes to the masks of those that were in view, in AX, and of those now in view, in DX. The last 8 go first.
 // Y8 to Y11 are the old view, and Y12 to Y15 the new.
 #define SWEEP(offset) \
 	VMOVUPS   offset(R10)(BX*4), Y4; \
@@ -100,14 +96,8 @@ page:
 	EDGES(offset(R9)(BX*4));         \
 	SPANS(Y9, Y11, Y2);              \
 	SPANS(Y13, Y15, Y3);             \
-	VPAND     Y1, Y3, Y3;            \
-	VPXOR     Y0, Y1, Y1;            \
 	VPAND     Y2, Y0, Y0;            \
-	VPAND     Y2, Y1, Y1;            \
-	VPXOR     Y3, Y0, Y0;            \
-	VPXOR     INVERT, Y1, Y1;        \
-	VPOR      ALL, Y1, Y1;           \
-	VPAND     Y1, Y0, Y0;            \
+	VPAND     Y1, Y3, Y3;            \
 	VMOVMSKPS Y0, R14;               \
 	VMOVMSKPS Y3, R15;               \
 	SHLL      $8, AX;                \
@@ -135,13 +125,9 @@ again:                           \
 	JNZ     again;               \
 	MOVQ    R15, list
 
-// BX is the lane, and CX how many are left. At R11, BX goes on from R12. R8 to R10 are the columns, SI writes went and DI came.
-TEXT ·sweepVector(SB), NOSPLIT, $64-8
+// BX is the lane. R8 to R10 are the columns, SI writes went and DI came.
+TEXT ·sweepVector(SB), NOSPLIT, $0-8
 	MOVQ         job+0(FP), R13
-	VPBROADCASTD (sweepJob_rule+sweepRule_invert)(R13), Y0
-	VPBROADCASTD (sweepJob_rule+sweepRule_all)(R13), Y1
-	VMOVDQU      Y0, INVERT
-	VMOVDQU      Y1, ALL
 	VBROADCASTSS (sweepJob_was+0)(R13), Y8
 	VBROADCASTSS (sweepJob_was+4)(R13), Y9
 	VBROADCASTSS (sweepJob_was+8)(R13), Y10
@@ -155,28 +141,24 @@ TEXT ·sweepVector(SB), NOSPLIT, $64-8
 	MOVQ         sweepJob_r(R13), R10
 	MOVQ         sweepJob_went(R13), SI
 	MOVQ         sweepJob_came(R13), DI
-	MOVL         (sweepJob_lanes+laneRange_start)(R13), BX
-	MOVL         (sweepJob_lanes+laneRange_limit)(R13), R11
-	MOVL         (sweepJob_lanes+laneRange__size+laneRange_start)(R13), R12
-	MOVL         (sweepJob_lanes+laneRange__size+laneRange_limit)(R13), CX
-	SUBL         R12, CX
-	ADDL         R11, CX
-	SUBL         BX, CX
+	MOVQ         sweepJob_from(R13), BX
 
 page:
-	CMPL    BX, R11
-	CMOVLEQ R12, BX
 	SWEEP(96)
 	SWEEP(64)
 	SWEEP(32)
 	SWEEP(0)
-	ANDL    AX, DX
-	XORL    DX, AX
+	CMPL  AX, DX
+	JEQ   next
+	ANDNL DX, AX, CX
+	ANDNL AX, DX, AX
 	LIST(AX, SI, moreWent)
-	LIST(DX, DI, moreCame)
-	ADDL    $const_lanes, BX
-	SUBL    $const_lanes, CX
-	JNZ     page
+	LIST(CX, DI, moreCame)
+
+next:
+	ADDL $const_lanes, BX
+	CMPQ BX, sweepJob_to(R13)
+	JCS  page
 
 	SUBQ sweepJob_went(R13), SI
 	SHRQ $2, SI

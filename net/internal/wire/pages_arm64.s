@@ -86,8 +86,8 @@ page:
 	MOVD R12, markJob_visible(R15)
 	RET
 
-// CHANGED has each lane's lowest bit set if it changed, and the next if it is now in view. V22 and V23 are the rule.
-#define CHANGED(to) \
+// IN_VIEWS has each lane's lowest bit set if it was in view, and the next if it is now.
+#define IN_VIEWS(to) \
 	VLD1.P 16(R10), [V16.S4];        \
 	EDGES(R8);                       \
 	SPANS(24, 26, V8);               \
@@ -96,13 +96,7 @@ page:
 	SPANS(25, 27, V10);              \
 	SPANS(29, 31, V11);              \
 	VAND   V9.B16, V11.B16, V11.B16; \
-	VEOR   V8.B16, V9.B16, V9.B16;   \
-	VAND   V10.B16, V8.B16, V8.B16;  \
-	VAND   V10.B16, V9.B16, V9.B16;  \
-	VEOR   V11.B16, V8.B16, V8.B16;  \
-	VEOR   V22.B16, V9.B16, V9.B16;  \
-	VORR   V23.B16, V9.B16, V9.B16;  \
-	VAND   V9.B16, V8.B16, to.B16;   \
+	VAND   V10.B16, V8.B16, to.B16;  \
 	VSLI   $1, V11.S4, to.S4
 
 // MASK gathers one bit of each of the bytes of V0 and V1, where bits has it set. V12 has each lane's place.
@@ -129,7 +123,7 @@ again:                    \
 	B      again;         \
 done:
 
-// R1 is the lane, and R3 how many are left. At R2, R1 goes on from R7. R4 to R6 are the columns, R11 writes went and R12 came.
+// R1 is the lane, and R2 the end. R4 to R6 are the columns, R11 writes went and R12 came.
 // V24 to V27 are the old view, and V28 to V31 the new.
 TEXT ·sweepVector(SB), NOSPLIT, $0-8
 	MOVD  job+0(FP), R15
@@ -137,8 +131,6 @@ TEXT ·sweepVector(SB), NOSPLIT, $0-8
 	VLD4R (R0), [V24.S4, V25.S4, V26.S4, V27.S4]
 	ADD   $sweepJob_is, R15, R0
 	VLD4R (R0), [V28.S4, V29.S4, V30.S4, V31.S4]
-	ADD   $sweepJob_rule, R15, R0
-	VLD2R (R0), [V22.S4, V23.S4]
 	MOVD  $0x8040201008040201, R0
 	VDUP  R0, V12.D2
 	VMOVI $1, V13.B16
@@ -148,30 +140,23 @@ TEXT ·sweepVector(SB), NOSPLIT, $0-8
 	MOVD  sweepJob_r(R15), R6
 	MOVD  sweepJob_went(R15), R11
 	MOVD  sweepJob_came(R15), R12
-	MOVWU (sweepJob_lanes+laneRange_start)(R15), R1
-	MOVWU (sweepJob_lanes+laneRange_limit)(R15), R2
-	MOVWU (sweepJob_lanes+laneRange__size+laneRange_start)(R15), R7
-	MOVWU (sweepJob_lanes+laneRange__size+laneRange_limit)(R15), R3
-	SUB   R7, R3
-	ADD   R2, R3
-	SUB   R1, R3
+	MOVD  sweepJob_from(R15), R1
+	MOVD  sweepJob_to(R15), R2
 
 page:
-	CMP  R2, R1
-	CSEL EQ, R7, R1, R1
 	ADD  R1<<2, R4, R8
 	ADD  R1<<2, R5, R9
 	ADD  R1<<2, R6, R10
-	PAGE(CHANGED)
-	MASK(V13, R13)
+	PAGE(IN_VIEWS)
+	MASK(V13, R3)
 	MASK(V14, R14)
-	ANDW R13, R14
-	EORW R14, R13
+	BICW R14, R3, R13
+	BICW R3, R14
 	LIST(R13, R11, moreWent, wentDone)
 	LIST(R14, R12, moreCame, cameDone)
 	ADD  $const_lanes, R1
-	SUBS $const_lanes, R3
-	BNE  page
+	CMP  R2, R1
+	BLO  page
 
 	MOVD sweepJob_went(R15), R0
 	SUB  R0, R11

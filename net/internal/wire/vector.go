@@ -4,6 +4,16 @@ import "github.com/morula-engine/morula/asm"
 
 // The jobs of the assembly, which checks no bounds. Each has a Go twin beside its caller.
 
+// avx512Lanes is how many entities AVX-512 takes at a time, and avx512Bytes the size of its vectors.
+const avx512Lanes, avx512Bytes = 16, 64
+
+// codeGroup has the codes of a run of known entities, and which of them are in view. It fills whole cache lines.
+type codeGroup struct {
+	codes  [avx512Lanes]code
+	inView uint16
+	_      [avx512Bytes - 2]byte
+}
+
 // boundJob sets the bounds of count whole pages.
 type boundJob struct {
 	x, y, r                *float32
@@ -20,12 +30,25 @@ type markJob struct {
 	box            asm.Box
 }
 
-// sweepJob is sweepGo. The second of its ranges starts at or after the first's limit, or is empty. It leaves the lengths of its lists in wentCount and cameCount.
+// compareJob is compareGo. Its lists have room for count entries, and it leaves their lengths in wentCount and cameCount.
+type compareJob struct {
+	binned               *fixedEntity
+	slots                *uint32
+	departed             *label
+	arrived              *track
+	count, firstMove     int
+	rules                [2]moveRule
+	was, is              asm.Box
+	scale                scale
+	before               uint64
+	wentCount, cameCount int
+}
+
+// sweepJob is sweepGo, for whole pages from one lane up to another. It leaves the lengths of its lists in wentCount and cameCount.
 type sweepJob struct {
 	went, came           *int32
 	x, y, r              *float32
-	lanes                [2]laneRange
+	from, to             int
 	was, is              asm.Box
-	rule                 sweepRule
 	wentCount, cameCount int
 }

@@ -2,11 +2,15 @@ package wire
 
 import "github.com/morula-engine/morula/pool"
 
-// vectorName is the back end of package asm with which this package's assembly is used too.
-const vectorName = "avx2"
-
 // The bit stream is written in assembly here for the shifts and counts of BMI2, which Go does not assume on amd64.
-const hasEntitiesAssembly = true
+// So is the search of the bins, since Go's scalar comparisons of floats are slow here.
+const hasAVX2Forms = true
+
+//go:noescape
+func findAVX2(slots *uint32, strips *strip, count int) int
+
+//go:noescape
+func compareAVX2(job *compareJob)
 
 // codesJob is the work of putCodes. The assembly leaves the results in it.
 type codesJob struct {
@@ -16,6 +20,9 @@ type codesJob struct {
 	unsent          *uint8
 	writer          *bitWriter
 	count           int
+	// These are for AVX-512.
+	slots  *uint32
+	groups *codeGroup
 
 	absoluteCount, leftCount int
 }

@@ -12,20 +12,22 @@ import (
 	"github.com/morula-engine/morula/pool"
 )
 
-// onBoth returns what runs a function with the Go code as side 0, and then with the assembly as side 1.
-func onBoth(t *testing.T) func(do func(side int)) {
-	if !slices.Contains(asm.Backends(), vectorName) {
-		t.Skip("this CPU runs no assembly")
-	}
+// onBoth runs a test for each kind of assembly that this CPU has. It is given what runs a function
+// with the Go code as side 0, and then with that assembly as side 1.
+func onBoth(t *testing.T, test func(t *testing.T, both func(do func(side int)))) {
 	previous := asm.Active()
 	t.Cleanup(func() { _ = asm.Use(previous) })
-	return func(do func(side int)) {
-		for side, name := range []string{"go", vectorName} {
-			if err := asm.Use(name); err != nil {
-				t.Fatal(err)
-			}
-			do(side)
-		}
+	for _, assembly := range slices.DeleteFunc(asm.Backends(), func(name string) bool { return name == "go" || name == "cgo" }) {
+		t.Run(assembly, func(t *testing.T) {
+			test(t, func(do func(side int)) {
+				for side, name := range []string{"go", assembly} {
+					if err := asm.Use(name); err != nil {
+						t.Fatal(err)
+					}
+					do(side)
+				}
+			})
+		})
 	}
 }
 
@@ -67,8 +69,9 @@ func shake(r *rand.Rand, things []thing, oneIn int) {
 	}
 }
 
-func TestTheAssemblyGivesTheSameTracksCodesAndBytes(t *testing.T) {
-	both := onBoth(t)
+func TestTheAssemblyGivesTheSameTracksCodesAndBytes(t *testing.T) { onBoth(t, testTracksCodesAndBytes) }
+
+func testTracksCodesAndBytes(t *testing.T, both func(do func(side int))) {
 	for seed, c := range []struct{ limit, frames, calm int }{
 		{limit: 4 * followLanes, frames: 3000, calm: 1},
 		{limit: 4 * followLanes, frames: 3 * MaxAge, calm: 200},
@@ -111,6 +114,7 @@ func TestTheAssemblyGivesTheSameTracksCodesAndBytes(t *testing.T) {
 			checkSame(t, "track", frame, got.tracks, want.tracks)
 			checkSame(t, "code", frame, got.codes[:len(got.before)], want.codes[:len(want.before)])
 			checkSame(t, "known entity", frame, bases[1].indices, bases[0].indices)
+			checkSame(t, "known slot", frame, bases[1].slots, bases[0].slots)
 			if !bytes.Equal(states[1], states[0]) {
 				t.Fatalf("frame %d: the state is %.100x, want %.100x", frame, states[1], states[0])
 			}
@@ -128,8 +132,10 @@ func checkSame[T comparable](t *testing.T, what string, frame int, got, want []T
 }
 
 // The assembly checks no bounds, so a game's mistake must stop short of it.
-func TestAShortColumnPanics(t *testing.T) {
-	onBoth(t)(func(side int) {
+func TestAShortColumnPanics(t *testing.T) { onBoth(t, testShortColumn) }
+
+func testShortColumn(t *testing.T, both func(do func(side int))) {
+	both(func(side int) {
 		var scene core.Scene
 		for i := range 2 * followLanes {
 			scene.Moving.Append(core.Entity{ID: pool.ID(pool.NarrowSlots + i)})

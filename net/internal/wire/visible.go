@@ -12,7 +12,11 @@ func (e *Encoder) markVisible(s *movingSet, box asm.Box) (visible int) {
 	near := s.near(e.near, box)
 	if len(near) > 0 && s.vector {
 		job := markJob{marks: &e.unsent[0], pages: &near[0], x: &s.x[0], y: &s.y[0], r: &s.r[0], count: len(near), box: box}
-		markVector(&job)
+		if s.avx512 {
+			markAVX512(&job)
+		} else {
+			markVector(&job)
+		}
 		e.near = near[:job.count]
 		return job.visible
 	}
@@ -39,7 +43,7 @@ func (e *Encoder) marksOf(page int32) *[lanes]uint8 {
 
 // mark marks some lanes of a page as unsent.
 func (e *Encoder) mark(page int32, some uint32) {
-	const everyByte, diagonal = 0x0101010101010101, 0x8040201008040201
+	const diagonal = 0x8040201008040201
 	marks, le := e.marksOf(page), binary.LittleEndian
 	for i := 0; i < lanes; i += 8 {
 		spread := (uint64(uint8(some>>i))*everyByte&diagonal + 0x7f*everyByte) >> 7 & everyByte
@@ -49,10 +53,9 @@ func (e *Encoder) mark(page int32, some uint32) {
 
 // marked returns the lanes of a page that are unsent.
 func (e *Encoder) marked(page int32) (some uint32) {
-	const gather = 0x0102040810204080
 	marks := e.marksOf(page)
 	for i := 0; i < lanes; i += 8 {
-		some |= uint32(binary.LittleEndian.Uint64(marks[i:])*gather>>56) << i
+		some |= packBytes(binary.LittleEndian.Uint64(marks[i:])) << i
 	}
 	return some
 }
@@ -60,6 +63,11 @@ func (e *Encoder) marked(page int32) (some uint32) {
 // listAdds lists in e.added the count entities that are still unsent, and clears their marks.
 func (e *Encoder) listAdds(count int) {
 	if e.added = e.added[:0]; count == 0 {
+		return
+	}
+	if e.avx512 {
+		e.added = e.added[:count+avx512Lanes][:count]
+		listAddsAVX512(&e.added[0], &e.unsent[0], &e.near[0], len(e.near))
 		return
 	}
 	// Pages with a mark are listed first, which spares a branch for each page that is hard to predict.
