@@ -9,6 +9,8 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -213,7 +215,26 @@ func TestMessagesAllocateNothing(t *testing.T) {
 	if !hasDirectCalls {
 		t.Skip("the portable path borrows from a pool that may be emptied at any time")
 	}
-	near, far := socketPair(t)
+	t.Run("plain", func(t *testing.T) {
+		near, far := socketPair(t)
+		testRoundTripAllocatesNothing(t, near, far, 300)
+	})
+	t.Run("tls", func(t *testing.T) {
+		if poolsLeak() {
+			t.Skip("crypto/tls borrows from a pool, which the race detector empties at random")
+		}
+		near, far := socketPair(t)
+		near, far = shakeHands(t, near, &carrier{Conn: far})
+		testRoundTripAllocatesNothing(t, near, far, 100) // A record that takes two reads may allocate.
+	})
+}
+
+func poolsLeak() bool {
+	build, _ := debug.ReadBuildInfo()
+	return slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
+func testRoundTripAllocatesNothing(t *testing.T, near, far net.Conn, size int) {
 	server, client := NewServer(near, Config{IdleTimeout: testTimeout}), NewClient(far, Config{})
 	defer client.Abort()
 	go func() {
@@ -225,7 +246,7 @@ func TestMessagesAllocateNothing(t *testing.T) {
 			return server.SendBatch(&batch) == nil
 		})
 	}()
-	message := Message{Data: make([]byte, 300)}
+	message := Message{Data: make([]byte, size)}
 	allocations := testing.AllocsPerRun(200, func() {
 		must(t, client.Send(message))
 		for range 2 {

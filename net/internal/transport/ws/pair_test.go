@@ -70,6 +70,11 @@ var certificate = sync.OnceValue(func() *tls.Config {
 func tlsPair(t testing.TB) (near, far net.Conn) {
 	t.Helper()
 	near, far = socketPair(t)
+	return shakeHands(t, near, far)
+}
+
+func shakeHands(t testing.TB, near, far net.Conn) (_, _ net.Conn) {
+	t.Helper()
 	server, client := tls.Server(&carrier{Conn: near}, certificate()), tls.Client(far, &tls.Config{InsecureSkipVerify: true})
 	shaken := make(chan error)
 	go func() { shaken <- server.Handshake() }()

@@ -1,8 +1,8 @@
 package ws
 
 import (
+	"bytes"
 	"crypto/tls"
-	"encoding/binary"
 	"errors"
 	"net"
 	"sync"
@@ -37,6 +37,8 @@ type carrier struct {
 
 	// These belong to whoever reads. unread is the end of what came into raw.
 	unread []byte
+	// input, unless it is nil, takes those bytes straight to crypto/tls.
+	input *bytes.Buffer
 	// drained says that crypto/tls holds no whole record and no decrypted bytes.
 	drained bool
 
@@ -55,7 +57,7 @@ func (c *Conn) takeOverTLS() {
 		return
 	}
 	if under, ours := secure.NetConn().(*carrier); ours && rawOf(under.Conn) != nil && secure.ConnectionState().HandshakeComplete {
-		under.tls, c.secure, c.beneath = secure, under, under.Conn
+		under.tls, under.input, c.secure, c.beneath = secure, inputOf(secure), under, under.Conn
 		under.owner.Store(c)
 	}
 }
@@ -86,25 +88,22 @@ func (t *carrier) Read(into []byte) (int, error) {
 // open is Conn.fill for TLS: it reads the socket and decrypts. It reports more unless this very call
 // emptied the socket, since a caller that then sleeps has forgotten earlier wake-ups.
 func (t *carrier) open(fd uintptr, into []byte) (n int, more bool, err error) {
-	single, emptied := false, false
+	emptied := false
 	if t.drained {
 		if n, err = tryRead(fd, t.raw[:]); n == 0 {
 			return 0, false, err
 		}
-		t.unread, emptied, single = t.raw[:n], n < len(t.raw), isOneRecord(t.raw[:n])
+		if t.unread, emptied = t.raw[:n], n < len(t.raw); t.input != nil {
+			t.input.Write(t.unread)
+			t.unread = nil
+		}
 	}
 	n, err = t.tls.Read(into)
-	// After the usual single record, it spares a read that would only fail.
-	if t.drained = single && n < len(into); err != nil && errors.Is(err, errWouldBlock) {
+	// Seeing that nothing is left spares a read that would only fail.
+	if t.drained = n < len(into) && t.input != nil && t.input.Len() == 0; err != nil && errors.Is(err, errWouldBlock) {
 		t.drained, err = true, nil
 	}
 	return n, err == nil && (!t.drained || !emptied), err
-}
-
-// isOneRecord reports whether data is exactly one record of application data. The middle of another is that by a chance of 2^-40.
-func isOneRecord(data []byte) bool {
-	const header, headerBytes = "\x17\x03\x03", 5
-	return len(data) > headerBytes && string(data[:len(header)]) == header && int(binary.BigEndian.Uint16(data[len(header):])) == len(data)-headerBytes
 }
 
 // Write keeps a record. It cannot take the owner's lock, which a sender holds while it waits for that of crypto/tls.
