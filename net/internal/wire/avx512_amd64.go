@@ -5,8 +5,10 @@ package wire
 //go:noescape
 func followAVX512(job *followJob)
 
+// markAVX512 finds the near pages itself, from one up to another, and adds to the job's results. It reads runPages bounds at a time.
+//
 //go:noescape
-func markAVX512(job *markJob)
+func markAVX512(job *markJob, bounds *boxes, from, to int)
 
 // listAddsAVX512 is the loop of listAdds. It may write avx512Lanes entries past the last that it adds.
 //

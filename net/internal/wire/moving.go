@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"iter"
 	"math"
 	"math/bits"
 	"slices"
@@ -58,7 +59,7 @@ func (s *movingSet) slotOf(id pool.ID) uint32 { return uint32(id & s.slotMask) }
 func (s *movingSet) reserve(capacity, slots int) {
 	s.eaters, s.meals = make([]uint32, capacity+1), make([]meal, 1<<bits.Len(uint(min(max(capacity, minMeals), maxMeals, slots)-1))+1)
 	s.tracks, s.before, s.codes = kernel.WithCapacity(s.tracks, capacity), make([]track, capacity), make([]code, capacity+spareCodes*(capacity/taskLength+1))
-	s.blocks, s.pages = makeBoxes(capacity/taskLength+1), makeBoxes(pagesFor(capacity))
+	s.blocks, s.pages = makeBoxes(capacity/taskLength+1), makeBoxes(pagesFor(capacity)+runPages)
 }
 
 // find returns the index of the entity that a slot has held for age frames, and its track, or nil if there is none.
@@ -143,19 +144,33 @@ func (s *movingSet) boundPages(from, to int) {
 	}
 }
 
-// near lists, in the memory of pages, those whose bounds touch box.
-func (s *movingSet) near(pages []int32, box asm.Box) []int32 {
-	count := pagesFor(len(s.tracks))
-	if count <= flatPages {
-		return s.pages.cull(pages[:cap(pages)], 0, count, box)
+// blocksNear yields ranges of pages, outside which none touches box.
+func (s *movingSet) blocksNear(box asm.Box) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		if count := pagesFor(len(s.tracks)); count <= flatPages {
+			yield(0, count)
+		} else {
+			s.eachBlockNear(box, count, yield)
+		}
 	}
-	pages = pages[:0]
+}
+
+func (s *movingSet) eachBlockNear(box asm.Box, count int, yield func(from, to int) bool) {
 	var blocks [flatPages + asm.Slack]int32
 	for from, all := 0, (count+blockPages-1)/blockPages; from < all; from += flatPages {
 		for _, block := range s.blocks.cull(blocks[:], from, min(from+flatPages, all), box) {
-			first := int(block) * blockPages
-			pages = pages[:len(pages)+len(s.pages.cull(pages[len(pages):cap(pages)], first, min(first+blockPages, count), box))]
+			if first := int(block) * blockPages; !yield(first, min(first+blockPages, count)) {
+				return
+			}
 		}
+	}
+}
+
+// near lists, in the memory of pages, those whose bounds touch box.
+func (s *movingSet) near(pages []int32, box asm.Box) []int32 {
+	pages = pages[:0]
+	for from, to := range s.blocksNear(box) {
+		pages = pages[:len(pages)+len(s.pages.cull(pages[len(pages):cap(pages)], from, to, box))]
 	}
 	return pages
 }

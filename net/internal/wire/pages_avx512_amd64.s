@@ -38,23 +38,54 @@ GLOBL addOrder<>(SB), RODATA|NOPTR, $32
 	VCMPPS  GE, Z10, Z2, to, to;   \
 	VCMPPS  GE, Z11, Z3, to, to
 
-// SI reads the pages, and DI writes those with a mark. R8 to R10 are the columns, R11 marks and R12 the count of those.
-TEXT ·markAVX512(SB), NOSPLIT, $0-8
+// NEAR adds to the mask in SI those of 16 pages whose bounds touch the box. The last 16 go first.
+#define NEAR(offset) \
+	VCMPPS GE, offset(AX)(R14*4), Z12, K1;      \
+	VCMPPS GE, offset(BX)(R14*4), Z13, K1, K1;  \
+	VCMPPS LE, offset(DX)(R14*4), Z10, K1, K1;  \
+	VCMPPS LE, offset(R15)(R14*4), Z11, K1, K1; \
+	KMOVW  K1, CX;                              \
+	SHLQ   $16, SI;                             \
+	ORQ    CX, SI
+
+// R14 is the first of a run of pages, and SI has those that are near. DI writes those with a mark.
+// R8 to R10 are the columns, R11 marks and R12 the count of those.
+TEXT ·markAVX512(SB), NOSPLIT, $0-32
 	MOVQ         job+0(FP), R13
-	MOVQ         markJob_pages(R13), SI
-	MOVQ         SI, DI
-	MOVQ         markJob_count(R13), CX
+	MOVQ         markJob_pages(R13), DI
 	MOVQ         markJob_x(R13), R8
 	MOVQ         markJob_y(R13), R9
 	MOVQ         markJob_r(R13), R10
 	MOVQ         markJob_marks(R13), R11
-	XORL         R12, R12
+	MOVQ         markJob_visible(R13), R12
+	MOVQ         markJob_count(R13), AX
+	LEAQ         (DI)(AX*4), DI
+	MOVQ         from+16(FP), R14
 	LOAD_BOX(markJob_box, R13)
 	MOVL         $1, AX
 	VPBROADCASTB AX, Y14
 
+run:
+	MOVQ    bounds+8(FP), R15
+	MOVQ    boxes_minX(R15), AX
+	MOVQ    boxes_minY(R15), BX
+	MOVQ    boxes_maxX(R15), DX
+	MOVQ    boxes_maxY(R15), R15
+	NEAR(192)
+	NEAR(128)
+	NEAR(64)
+	NEAR(0)
+	MOVQ    to+24(FP), CX
+	SUBQ    R14, CX
+	MOVL    $const_runPages, AX
+	CMPQ    CX, AX
+	CMOVQHI AX, CX
+	BZHIQ   CX, SI, SI
+	JZ      next
+
 page:
-	MOVL       (SI), DX
+	TZCNTQ     SI, DX
+	ADDL       R14, DX
 	MOVL       DX, (DI)
 	MOVL       DX, BX
 	SHLQ       $PAGE_SHIFT, BX
@@ -70,9 +101,13 @@ page:
 	ADDL       $31, AX
 	SHRL       $5, AX
 	LEAQ       (DI)(AX*4), DI
-	ADDQ       $4, SI
-	DECQ       CX
+	BLSRQ      SI, SI
 	JNZ        page
+
+next:
+	ADDQ $const_runPages, R14
+	CMPQ R14, to+24(FP)
+	JCS  run
 
 	SUBQ markJob_pages(R13), DI
 	SHRQ $2, DI

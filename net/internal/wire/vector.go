@@ -7,6 +7,9 @@ import "github.com/morula-engine/morula/asm"
 // avx512Lanes is how many entities AVX-512 takes at a time, and avx512Bytes the size of its vectors.
 const avx512Lanes, avx512Bytes = 16, 64
 
+// runPages is how many pages one mask of AVX-512 covers.
+const runPages = 64
+
 // codeGroup has the codes of a run of known entities, and which of them are in view. It fills whole cache lines.
 type codeGroup struct {
 	codes  [avx512Lanes]code

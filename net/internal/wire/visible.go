@@ -9,14 +9,18 @@ import (
 
 // markVisible marks as unsent the moving entities that touch box, lists their pages in e.near, and returns how many.
 func (e *Encoder) markVisible(s *movingSet, box asm.Box) (visible int) {
+	if s.avx512 && len(s.tracks) > 0 {
+		job := markJob{marks: &e.unsent[0], pages: &e.near[:1][0], x: &s.x[0], y: &s.y[0], r: &s.r[0], box: box}
+		for from, to := range s.blocksNear(box) {
+			markAVX512(&job, &s.pages, from, to)
+		}
+		e.near = e.near[:job.count]
+		return job.visible
+	}
 	near := s.near(e.near, box)
 	if len(near) > 0 && s.vector {
 		job := markJob{marks: &e.unsent[0], pages: &near[0], x: &s.x[0], y: &s.y[0], r: &s.r[0], count: len(near), box: box}
-		if s.avx512 {
-			markAVX512(&job)
-		} else {
-			markVector(&job)
-		}
+		markVector(&job)
 		e.near = near[:job.count]
 		return job.visible
 	}
