@@ -14,6 +14,8 @@ WORKLOAD ?= omega
 
 # One package at a time, so that tests with real sockets are not starved of CPU.
 GO_TEST := go test -p 1 -timeout 20m
+# The kernels' users only compute, once the load generator's tests are left out.
+KERNEL_TEST := go test -timeout 20m -short -skip '^(Test|Example)Load'
 SOLVER := ./core/cells/internal/solver
 # The packages whose results could depend on the CPU.
 KERNEL_USERS := ./asm ./pool ./quadtree ./core/... ./bench ./net/replay ./net/internal/wire
@@ -55,21 +57,25 @@ $(NODE_MODULES): net/web/package-lock.json
 test: test-go test-cgo test-neon test-no-avx2 test-client test-browser test-python
 
 test-go:
+	go build ./...
 	$(GO_TEST) ./...
 
-# The long runs of the cell game have one goroutine, and are ten times as slow here.
+# Building first uses every core. The long runs of these packages have one goroutine, and are ten times as slow here or more.
+SLOW_WITH_RACE := ./core/cells ./bench ./net/sqlite
+test-race: export GORACE := atexit_sleep_ms=0
 test-race:
-	$(GO_TEST) -race -short ./core/cells ./bench
-	$(GO_TEST) -race $$(go list ./... | grep -v -e '/core/cells$$' -e '/bench$$')
+	go build -race ./...
+	go test -timeout 20m -race -short $(SLOW_WITH_RACE)
+	$(GO_TEST) -race $(filter-out $(shell go list $(SLOW_WITH_RACE)),$(shell go list ./...))
 
 test-cgo:
-	$(call with,$(CC_NAME),CGO_ENABLED=1 $(GO_TEST) -short -tags cgokernels $(KERNEL_USERS))
+	$(call with,$(CC_NAME),CGO_ENABLED=1 $(KERNEL_TEST) -tags cgokernels $(KERNEL_USERS))
 
 test-neon:
-	$(call with,qemu-aarch64,CGO_ENABLED=0 GOARCH=arm64 $(GO_TEST) -short -exec qemu-aarch64 $(KERNEL_USERS))
+	$(call with,qemu-aarch64,CGO_ENABLED=0 GOARCH=arm64 $(KERNEL_TEST) -exec qemu-aarch64 $(KERNEL_USERS))
 
 test-no-avx2:
-	$(call with,qemu-x86_64,CGO_ENABLED=0 GOARCH=amd64 $(GO_TEST) -short -exec "qemu-x86_64 -cpu Nehalem" $(KERNEL_USERS))
+	$(call with,qemu-x86_64,CGO_ENABLED=0 GOARCH=amd64 $(KERNEL_TEST) -exec "qemu-x86_64 -cpu Nehalem" $(KERNEL_USERS))
 
 test-client: npm-packages
 	$(call with,npm,$(NPM) test)

@@ -114,7 +114,7 @@ func TestACodecLoadsEarlierVersionsAndNamesLaterOnes(t *testing.T) {
 	}
 }
 
-func TestLoadWorldSaysWhatIsWrong(t *testing.T) {
+func TestABadSaveNamesItsFault(t *testing.T) {
 	def := gems.Definition()
 	values, err := def.Resolve("")
 	if err != nil {
