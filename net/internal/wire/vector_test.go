@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -150,4 +151,64 @@ func testShortColumn(t *testing.T, both func(do func(side int))) {
 		}()
 		f.Capture(&scene, 1)
 	})
+}
+
+func TestTheAssemblyFindsTheSameFixedEntities(t *testing.T) { onBoth(t, testFixedEntities) }
+
+// Entities of one size make the search's strips as thin as they get, and views stop on, just before and just past their edges.
+func testFixedEntities(t *testing.T, both func(do func(side int))) {
+	const count, half, size = 3000, 1000, 3
+	r, endless := rand.New(rand.NewPCG(1, 3)), float32(math.Inf(1))
+	sides, entities := [2]*fixture{newFixture(count), newFixture(count)}, make([]core.Entity, count)
+	place := func(slot int) {
+		entities[slot] = entityAt(slot, half*(r.Float32()*2.2-1.1), half*(r.Float32()*2.2-1.1), size)
+		for _, s := range sides {
+			s.scene.Place(entities[slot])
+		}
+	}
+	for slot := range count {
+		place(slot)
+	}
+	var box asm.Box
+	for frame := range 400 {
+		place(r.IntN(count))
+		if frame%50 == 0 {
+			box = asm.BoxAround(r.Float32()*half, -r.Float32()*half, r.Float32()*half, r.Float32()*half)
+		}
+		for i, edge := range []*float32{&box.MinX, &box.MinY, &box.MaxX, &box.MaxY} {
+			target, side := *edge+r.Float32()*20-10, float32(1-i/2*2)
+			rim := func(e core.Entity) float32 { return []float32{e.X, e.Y}[i%2] + side*size }
+			nearest := slices.MinFunc(entities, func(a, b core.Entity) int {
+				return cmp.Compare(math.Abs(float64(rim(a)-target)), math.Abs(float64(rim(b)-target)))
+			})
+			*edge = math.Nextafter32(rim(nearest), []float32{rim(nearest), endless, -endless}[r.IntN(3)])
+		}
+		view := box
+		if frame%37 == 36 {
+			view.MinX, view.MaxY = -endless, endless
+		}
+		var want []Entity
+		for _, e := range entities {
+			if touches(e, view) {
+				want = append(want, asKnown(e, 1))
+			}
+		}
+		var states [2][]byte
+		both(func(side int) {
+			s := sides[side]
+			s.view.Box = view
+			s.capture()
+			states[side] = s.encoder.Encode(s.frame, &s.base, 0, &s.view, s.ack)
+			if err := s.state.Decode(states[side]); err != nil {
+				t.Fatal(err)
+			}
+			checkEntities(t, "fixed", s.state.Fixed, want)
+		})
+		if !bytes.Equal(states[1], states[0]) {
+			t.Fatalf("frame %d: the state is %.100x, want %.100x", frame, states[1], states[0])
+		}
+	}
+	if s := &sides[1].frame.fixed; len(s.others.labels) > count/20 {
+		t.Errorf("%d entities are in no bin", len(s.others.labels))
+	}
 }
