@@ -7,6 +7,8 @@ package ogar
 import (
 	"cmp"
 	"net/http"
+	"net/url"
+	"path"
 	"strings"
 	"time"
 
@@ -18,8 +20,12 @@ import (
 	"github.com/morula-engine/morula/net/server"
 )
 
-// maxHostBytes is the longest name that DNS has, with a port.
-const maxHostBytes = 253 + len(":65535")
+const (
+	// maxHostBytes is the longest name that DNS has, with a port.
+	maxHostBytes = 253 + len(":65535")
+	// maxPathBytes bounds the path of the skins' folder.
+	maxPathBytes = 256
+)
 
 // Config sets up the routes that OgarX's tools use. All of it may be left out.
 type Config struct {
@@ -91,13 +97,26 @@ func (p *Plugin) firstRoom(matches func(server.Room) bool) server.Room {
 	return server.Room{}
 }
 
-// skinsURL is where a client that made this request finds the server's skins.
+// skinsURL is where a client that made this request finds the server's skins. Its headers need
+// no trusted proxy, since the address goes to that client alone.
 func skinsURL(r *http.Request) string {
-	if len(r.Host) > maxHostBytes { // A room writes it out once for each player who has a skin.
-		return "/skins/"
+	// A room writes the address out once for each player who has a skin, so its parts are bounded.
+	skins := skinsPath(r.Header.Get("X-Forwarded-Prefix"))
+	if len(r.Host) > maxHostBytes {
+		return skins
 	}
 	if r.TLS != nil || strings.HasPrefix(r.Header.Get("Origin"), "https:") { // A proxy may have ended the TLS.
-		return "https://" + r.Host + "/skins/"
+		return "https://" + r.Host + skins
 	}
-	return "http://" + r.Host + "/skins/"
+	return "http://" + r.Host + skins
+}
+
+// skinsPath is the skins' folder under the prefix that a proxy has cut from the path. It cannot name a host or start a query.
+func skinsPath(prefix string) string {
+	prefix, err := url.PathUnescape(prefix)
+	skins := (&url.URL{Path: path.Join("/", prefix, "skins") + "/"}).EscapedPath()
+	if err != nil || len(skins) > maxPathBytes {
+		return "/skins/"
+	}
+	return skins
 }

@@ -3,6 +3,7 @@ package server_test
 import (
 	"io"
 	"net"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -189,4 +190,20 @@ func TestJoinsOfAnyProtocolRaceForExactlyTheFreeSeats(t *testing.T) {
 			s.waitFor("their seats to be freed", func() bool { return s.metric(`morula_players{room="dish"}`) == 1 })
 		}
 	})
+}
+
+func TestAProxysPrefixIsInTheSkinsOfItsOwnConnectionAlone(t *testing.T) {
+	s := start(t, dish(nil))
+	direct := s.seat(ogartest.OgarX, "/")
+	proxied, err := s.tryCall(ogartest.OgarX, "/", http.Header{"X-Forwarded-Prefix": {"/play"}})
+	s.check(err)
+	proxied.send(proxied.hello())
+	proxied.until("the world", func() bool { return proxied.Updates > 0 })
+	proxied.send(proxied.spawn("Ann", "https://other.example/elsewhere/fox")...)
+	for viewer, want := range map[*caller]string{proxied: s.public + "/play/skins/fox", direct: s.public + "/skins/fox"} {
+		viewer.until("Ann", func() bool { return len(viewer.named("Ann")) == 1 })
+		if got := viewer.named("Ann")[0].Skin; got != want {
+			t.Errorf("her skin is at %s, want %s", got, want)
+		}
+	}
 }
