@@ -80,12 +80,14 @@ func TestASnapshotHasTheSameFutureInAnyWorld(t *testing.T) {
 func TestStepsAndSnapshotsAllocateNothing(t *testing.T) {
 	for _, observation := range []Observation{Features, Grid} {
 		r := start(t, Config{Worlds: 2, Agents: 8, MaxSteps: 40, Senses: Senses{Observation: observation}})
-		saved := r.Save(0, nil)
-		r.play(1, 400) // The worlds grow at first.
+		r.play(1, 100)
+		first, last := r.Save(0, nil), r.Save(1, nil)
+		// Every run plays the same steps, so only the first, which is not counted, makes the worlds grow.
 		if allocations := testing.AllocsPerRun(4, func() {
-			r.Restore(1, saved)
+			r.Restore(0, first)
+			r.Restore(1, first)
 			r.play(1, 100)
-			r.Save(1, saved)
+			r.Save(1, last)
 		}); allocations != 0 {
 			t.Errorf("observation %d: %v allocations", observation, allocations)
 		}
