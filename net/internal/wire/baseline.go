@@ -30,6 +30,8 @@ type Baseline struct {
 	// For EncodeNews: the game's bytes of the last state, and the time of the last one that changed anything.
 	own       []byte
 	changedMs int64
+	// prefetched spares the next state a second Prefetch.
+	prefetched bool
 	progress
 }
 
@@ -63,6 +65,7 @@ func (b *Baseline) CopyFrom(other *Baseline) {
 
 // Prefetch asks the CPU for the memory that the baseline's next state will need.
 func (b *Baseline) Prefetch() {
+	b.prefetched = true
 	prefetch.Slice(b.indices)
 	prefetch.Slice(b.slots)
 }

@@ -109,6 +109,7 @@ rest:
 	SPLAT(15, LAST_LANE)
 	VPXORD    ZERO, ZERO, ZERO
 
+	MOVQ         job+0(FP), R15 // Under dynamic linking, reading a global has used it.
 	MOVQ         codesJob_writer(R15), AX
 	OPEN_WRITER
 	VPBROADCASTD R11, PENDING

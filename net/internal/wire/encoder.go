@@ -129,9 +129,10 @@ func (e *Encoder) begin(f *Frame, base *Baseline, viewer core.PlayerID, box asm.
 	e.Fit(f)
 	e.scale, e.slotBits, e.slotMask, e.named = f.scale, f.slotBits, f.moving.slotMask, e.named[:0]
 	e.vector, e.avx512 = f.moving.vector, f.moving.avx512
-	if f.Capacity() > firstLargeCapacity { // Such a world runs on several threads, whose hosts cannot prefetch the next viewer.
+	if !base.prefetched {
 		base.Prefetch()
 	}
+	base.prefetched = false
 	if fresh = !base.canDiff(f, box); fresh {
 		base.Reset()
 		base.of = f

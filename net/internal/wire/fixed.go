@@ -40,7 +40,7 @@ type fixedSet struct {
 	spilled   int
 	largeSize float32
 	count     int
-	// unsorted leaves every entity in others, which takes a third of the memory.
+	// unsorted leaves every entity in others, which saves the memory of the bins and of binned.
 	unsorted bool
 }
 
@@ -132,7 +132,7 @@ func (s *fixedSet) prefetch(changes []core.FixedChange, slotMask pool.ID) {
 	}
 }
 
-// isSmall leaves out an entity that is nowhere, which the bins would take for an empty lane.
+// isSmall leaves out an entity that is nowhere, which has no bin.
 func (s *fixedSet) isSmall(c circle) bool { return c.r >= 0 && c.r <= s.largeSize && !isNaN(c.x) }
 
 func (s *fixedSet) place(slot uint32, from *core.Entity) {

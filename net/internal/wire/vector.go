@@ -11,6 +11,8 @@ const avx512Lanes, avx512Bytes = 16, 64
 const runPages = 64
 
 // codeGroup has the codes of a run of known entities, and which of them are in view. It fills whole cache lines.
+//
+//nolint:unused // Only the assembly uses its fields.
 type codeGroup struct {
 	codes  [avx512Lanes]code
 	inView uint16

@@ -157,11 +157,22 @@ func TestTheAssemblyFindsTheSameFixedEntities(t *testing.T) { onBoth(t, testFixe
 
 // Entities of one size make the search's strips as thin as they get, and views stop on, just before and just past their edges.
 func testFixedEntities(t *testing.T, both func(do func(side int))) {
-	const count, half, size = 3000, 1000, 3
+	const count, half, size = 3000, 1000, 3.3
 	r, endless := rand.New(rand.NewPCG(1, 3)), float32(math.Inf(1))
 	sides, entities := [2]*fixture{newFixture(count), newFixture(count)}, make([]core.Entity, count)
+	for _, s := range sides {
+		s.frame = NewFrame(core.Spec{Slots: count, HalfWidth: half, HalfHeight: half, Quantum: 1}, nil)
+	}
+	// Half of the coordinates are next to where one mark ends, so that rounding decides which they get.
+	coordinate := func() float32 {
+		const marks = (1 + count/binLoad) << binShift
+		if v := half * (r.Float32()*2.02 - 1.01); r.IntN(2) == 0 {
+			return v
+		}
+		return math.Nextafter32(float32(r.IntN(marks))*2*half/marks-half, float32(r.IntN(2)*4-2)*half)
+	}
 	place := func(slot int) {
-		entities[slot] = entityAt(slot, half*(r.Float32()*2.2-1.1), half*(r.Float32()*2.2-1.1), size)
+		entities[slot] = entityAt(slot, coordinate(), coordinate(), size)
 		for _, s := range sides {
 			s.scene.Place(entities[slot])
 		}

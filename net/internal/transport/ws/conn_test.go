@@ -3,6 +3,7 @@ package ws
 import (
 	"bufio"
 	"bytes"
+	"crypto/tls"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -220,7 +221,9 @@ func TestMessagesAllocateNothing(t *testing.T) {
 		testRoundTripAllocatesNothing(t, near, far, 300)
 	})
 	t.Run("tls", func(t *testing.T) {
-		if poolsLeak() {
+		if inputOf(new(tls.Conn)) == nil {
+			t.Skip("inputOf has not been checked against this release of Go")
+		} else if poolsLeak() {
 			t.Skip("crypto/tls borrows from a pool, which the race detector empties at random")
 		}
 		near, far := socketPair(t)
