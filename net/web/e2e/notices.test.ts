@@ -63,7 +63,7 @@ test("a moderator stays logged in across a dropped connection, and a mute takes 
   await line.waitFor({ state: "detached" });
 });
 
-test("the page hides a password, marks names, retracts lines, and explains mutes, bans and a full server", async (t) => {
+test("the page hides a password, marks names, retracts lines, and explains mutes, bans, a full server and an update", async (t) => {
   const page = await visit(t, browser, (await serve(t, "--mode", "ffa", ...settings({ BOTS: 0 }))).url);
   const { say, expect, next } = await scriptServer(page);
   const chat = (fields: Partial<Chat>) => {
@@ -112,4 +112,9 @@ test("the page hides a password, marks names, retracts lines, and explains mutes
   await toasted("You are muted. You can write again in 5 minutes. “spam”");
   say({ goodbye: problem("REASON_BANNED", "more spam", 3600) });
   assert.match(await page.getByRole("alert").innerText(), /You are banned\. The ban ends on .*\d.* “more spam”/);
+
+  await page.getByRole("button", { name: "Try again" }).click();
+  await next();
+  say({ goodbye: problem("REASON_VERSION") });
+  await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name: "Reload" }).click()]);
 });

@@ -21,6 +21,7 @@ export class ReplayBar {
   /** The arrow keys move by skipMs. The extras come last in the bar. */
   constructor(
     private readonly t: Translate,
+    language: string,
     private readonly playable: Playable,
     speeds: number[],
     private readonly skipMs: number,
@@ -29,7 +30,9 @@ export class ReplayBar {
     this.toggle = button("replay-toggle", () => playable.toggle());
     this.slider = el("input", { type: "range", ariaLabel: t("position") });
     this.slider.oninput = () => playable.seek(this.slider.valueAsNumber);
-    const options = speeds.map((speed) => el("option", { value: String(speed), selected: speed === 1 }, `${speed}×`));
+    const options = speeds.map((speed) =>
+      el("option", { value: String(speed), selected: speed === 1 }, `${speed.toLocaleString(language)}×`),
+    );
     const select = el("select", { ariaLabel: t("speed") }, ...options);
     select.onchange = () => {
       playable.speed = Number(select.value);

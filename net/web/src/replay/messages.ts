@@ -5,6 +5,7 @@ export const catalogues: Catalogues = {
   en: {
     replay: "Replay",
     saved: "Replay saved. Drop the GIF on this page to watch it.",
+    savedTouch: "Replay saved. Open it from the front page.",
     notSaved: "This browser could not save the replay.",
     play: "Play",
     pause: "Pause",
@@ -23,6 +24,7 @@ export const catalogues: Catalogues = {
   de: {
     replay: "Wiederholung",
     saved: "Wiederholung gespeichert. Zieh das GIF auf diese Seite, um sie anzusehen.",
+    savedTouch: "Wiederholung gespeichert. Öffne sie auf der Startseite.",
     notSaved: "Dieser Browser konnte die Wiederholung nicht speichern.",
     play: "Abspielen",
     pause: "Pause",
@@ -41,6 +43,7 @@ export const catalogues: Catalogues = {
   es: {
     replay: "Repetición",
     saved: "Repetición guardada. Suelta el GIF en esta página para verla.",
+    savedTouch: "Repetición guardada. Ábrela desde la página de inicio.",
     notSaved: "Este navegador no pudo guardar la repetición.",
     play: "Reproducir",
     pause: "Pausa",
@@ -59,6 +62,7 @@ export const catalogues: Catalogues = {
   pt: {
     replay: "Replay",
     saved: "Replay salvo. Solte o GIF nesta página para assistir.",
+    savedTouch: "Replay salvo. Abra-o na página inicial.",
     notSaved: "Este navegador não conseguiu salvar o replay.",
     play: "Reproduzir",
     pause: "Pausar",
@@ -77,6 +81,7 @@ export const catalogues: Catalogues = {
   zh: {
     replay: "回放",
     saved: "回放已保存。把这个 GIF 拖到本页即可观看。",
+    savedTouch: "回放已保存。可在首页打开。",
     notSaved: "此浏览器无法保存回放。",
     play: "播放",
     pause: "暂停",

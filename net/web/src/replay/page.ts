@@ -63,7 +63,7 @@ class ReplayPage implements Page {
   ) {
     setAddress("#replay");
     const close = iconButton("close", t("close"), () => app.routes.home());
-    this.bar = new ReplayBar(t, playback, SPEEDS, SKIP_MS, close);
+    this.bar = new ReplayBar(t, app.language, playback, SPEEDS, SKIP_MS, close);
     this.screen = new GameScreen(app, game, playback);
     this.screen.onDrawn.add(() => this.bar.update());
     this.element = el("main.room.replay", {}, this.screen.element, this.bar.element);

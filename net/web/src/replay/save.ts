@@ -1,6 +1,6 @@
 import type { Mirror } from "../netcode/index.ts";
 import type { App } from "../shell/app.ts";
-import { el } from "../shell/dom.ts";
+import { el, usesTouch } from "../shell/dom.ts";
 import type { GameScreen } from "../shell/screen.ts";
 import { translator } from "../text/translate.ts";
 import { catalogues } from "./messages.ts";
@@ -30,7 +30,7 @@ export function recordReplays(app: App, mirror: Mirror, screen: GameScreen, sign
     const href = URL.createObjectURL(file);
     el("a", { href, download: `morula-${mirror.welcome?.room.game}-${time}.gif` }).click();
     setTimeout(() => URL.revokeObjectURL(href), KEEP_FILE_MS);
-    app.toast(t("saved"));
+    app.toast(t(usesTouch() ? "savedTouch" : "saved"));
   };
   return () => recorder.save().then(download, () => app.toast(t("notSaved")));
 }

@@ -75,3 +75,8 @@ function copyElement(old: HTMLElement, fresh: HTMLElement): void {
 function present(children: Child[]): (Node | string)[] {
   return children.filter((child) => child !== false && child !== undefined);
 }
+
+/** Whether the main pointer is a finger, as the style sheets decide it. */
+export function usesTouch(): boolean {
+  return matchMedia("(pointer: coarse)").matches;
+}

@@ -182,7 +182,10 @@ export class RoomPage implements Page {
     const { reason } = this.session.problem ?? {};
     // A server that could not be reached may still hold the seat.
     const handover = this.session.problem?.reason === "REASON_DROPPED" ? this.makeHandover() : undefined;
-    const retry = button("primary", () => app.show(() => new RoomPage(app, hello, false, handover)), app.t("tryAgain"));
+    const retry =
+      reason === "REASON_VERSION"
+        ? button("primary", () => location.reload(), app.t("reload"))
+        : button("primary", () => app.show(() => new RoomPage(app, hello, false, handover)), app.t("tryAgain"));
     const home = button("", () => app.routes.home(), app.t("home"));
     const watch =
       reason === "REASON_FULL" &&

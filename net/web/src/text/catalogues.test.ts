@@ -70,7 +70,7 @@ test("replays have every message in every language", async () => {
   assertPresent(keysUsedIn("replay"), catalogues.en, shared.en);
   const watch = await import("../watch/messages.ts");
   assertTranslated(watch.catalogues);
-  assertPresent(keysUsedIn("watch"), watch.catalogues.en, catalogues.en);
+  assertPresent(keysUsedIn("watch"), watch.catalogues.en, catalogues.en, shared.en);
 });
 
 test("leaderboards have every message in every language", async () => {

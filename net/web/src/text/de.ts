@@ -20,6 +20,8 @@ export const de: typeof en = {
   menu: "Menü",
   close: "Schließen",
   tryAgain: "Erneut versuchen",
+  reload: "Neu laden",
+  quoted: "„{text}“",
   gameOver: "Spiel vorbei",
   killedBy: "{name} hat dich erwischt.",
   spawning: "Ein Platz wird gesucht …",

@@ -17,6 +17,8 @@ export const en = {
   menu: "Menu",
   close: "Close",
   tryAgain: "Try again",
+  reload: "Reload",
+  quoted: "“{text}”",
   gameOver: "Game over",
   killedBy: "{name} got you.",
   spawning: "Finding you a place…",

@@ -20,6 +20,8 @@ export const es: typeof en = {
   menu: "Menú",
   close: "Cerrar",
   tryAgain: "Reintentar",
+  reload: "Recargar",
+  quoted: "«{text}»",
   gameOver: "Fin de la partida",
   killedBy: "{name} acabó contigo.",
   spawning: "Buscándote un sitio…",

@@ -13,6 +13,7 @@ function explain(reason: Reason, remainingSeconds: number, remark = "", language
 
 test("a kick, a mute and a ban each give their reason and their end", () => {
   assert.equal(explain("REASON_KICKED", 0, "teaming"), "You were kicked. “teaming”");
+  assert.equal(explain("REASON_KICKED", 0, "Teaming", "de"), "Du wurdest entfernt. „Teaming“");
   assert.equal(explain("REASON_KICKED", 90), "You were kicked. You can come back in 90 seconds.");
   assert.equal(explain("REASON_MUTED", 3599, "spam"), "You are muted. You can write again in 60 minutes. “spam”");
   assert.equal(

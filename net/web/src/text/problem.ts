@@ -16,7 +16,7 @@ export function explainProblem(t: Translate, language: string, problem: Problem)
   const message = t(reason);
   if (message === reason || (reason === "REASON_NOT_ALLOWED" && language === "en")) return text;
   if (VAGUE.includes(reason) && text) return `${message} (${text})`;
-  return [message, ending(t, language, problem), remark && `“${remark}”`].filter(Boolean).join(" ");
+  return [message, ending(t, language, problem), remark && t("quoted", { text: remark })].filter(Boolean).join(" ");
 }
 
 function ending(t: Translate, language: string, { reason, remainingSeconds }: Problem): string {

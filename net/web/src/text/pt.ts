@@ -20,6 +20,8 @@ export const pt: typeof en = {
   menu: "Menu",
   close: "Fechar",
   tryAgain: "Tentar de novo",
+  reload: "Recarregar",
+  quoted: "“{text}”",
   gameOver: "Fim de jogo",
   killedBy: "{name} pegou você.",
   spawning: "Procurando um lugar…",

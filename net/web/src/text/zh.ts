@@ -20,6 +20,8 @@ export const zh: typeof en = {
   menu: "菜单",
   close: "关闭",
   tryAgain: "重试",
+  reload: "重新加载",
+  quoted: "“{text}”",
   gameOver: "游戏结束",
   killedBy: "你被 {name} 击败了。",
   spawning: "正在寻找出生点…",

@@ -2,9 +2,10 @@ import type { ServerMessage } from "../netcode/control.gen.ts";
 import { ReplayBar } from "../replay/bar.ts";
 import { catalogues as barCatalogues } from "../replay/messages.ts";
 import type { App, LoadedGame, Page } from "../shell/app.ts";
-import { button, el, refill } from "../shell/dom.ts";
+import { button, el, refill, usesTouch } from "../shell/dom.ts";
 import { notice } from "../shell/notice.ts";
 import { GameScreen } from "../shell/screen.ts";
+import { catalogues as sharedCatalogues } from "../text/catalogues.ts";
 import { type Translate, translator } from "../text/translate.ts";
 import { Director } from "./director.ts";
 import { Feed } from "./feed.ts";
@@ -32,7 +33,7 @@ export class WatchPage implements Page {
   private rosterChanged = true;
 
   constructor(private readonly app: App) {
-    this.t = translator(() => app.language, catalogues, barCatalogues);
+    this.t = translator(() => app.language, catalogues, barCatalogues, sharedCatalogues);
     this.targets = el("select.watch-target", { ariaLabel: this.t("camera") });
     this.feed.mirror.onMessage.add((message) => this.onMessage(message));
   }
@@ -62,7 +63,7 @@ export class WatchPage implements Page {
     const { app, feed, targets } = this;
     const screen = new GameScreen(app, game, feed);
     const director = new Director(app.painter.camera, feed, screen.surface);
-    const bar = new ReplayBar(this.t, feed, SPEEDS, SKIP_MS, targets);
+    const bar = new ReplayBar(this.t, app.language, feed, SPEEDS, SKIP_MS, targets);
     this.screen = screen;
     feed.onJump = () => app.painter.camera.reset();
     targets.onchange = () => (targets.value === ROAM ? director.roam() : director.follow(Number(targets.value)));
@@ -80,7 +81,7 @@ export class WatchPage implements Page {
     addEventListener("keydown", onKey, { signal: this.closing.signal });
     addEventListener("keyup", onKey, { signal: this.closing.signal });
     this.element.append(screen.element, this.note, bar.element);
-    app.toast(this.t("hint"));
+    app.toast(this.t(usesTouch() ? "hintTouch" : "hint"));
   }
 
   private updateTargets(target: number | undefined): void {
