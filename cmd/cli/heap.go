@@ -9,7 +9,7 @@ import (
 
 // Go lets a heap double between collections. A server's is mostly columns of numbers, which cost the
 // collector next to nothing, so a small margin saves much memory for little time.
-const minGarbageBytes, minGarbagePercent, maxGarbagePercent = 16 << 20, 15, 400
+const minGarbageBytes, minGarbagePercent, maxGarbagePercent = 16 << 20, 8, 400
 
 // keepHeapSmall adjusts the collector after each of its runs, unless the operator has set GOGC.
 func keepHeapSmall() {

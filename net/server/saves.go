@@ -21,16 +21,16 @@ const suspendTimeout = 2 * time.Second
 // resultsWait is how long a save waits for the results before it to be stored. A database that is locked must not stop rooms being saved.
 const resultsWait = 300 * time.Millisecond
 
-// boundedWait returns a function that waits for wait, but no longer than limit. One goroutine at a time may call it.
-func boundedWait(wait func(), limit time.Duration) func() {
+// boundedWait returns a function that waits for wait, but no longer than limit, and reports whether it ended. One goroutine at a time may call it.
+func boundedWait(wait func(), limit time.Duration) func() bool {
 	free := make(chan struct{}, 1)
 	free <- struct{}{}
-	return func() {
+	return func() bool {
 		timeout := time.After(limit)
 		select {
 		case <-free: // An earlier call may still be waiting.
 		case <-timeout:
-			return
+			return false
 		}
 		done := make(chan struct{})
 		go func() {
@@ -40,7 +40,9 @@ func boundedWait(wait func(), limit time.Duration) func() {
 		}()
 		select {
 		case <-done:
+			return true
 		case <-timeout:
+			return false
 		}
 	}
 }

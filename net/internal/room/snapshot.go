@@ -176,12 +176,12 @@ func (r *Room) checkpoint() {
 	last := r.latest
 	s := r.shared.snapshots.like(last)
 	r.fill(s)
-	if r.latest = s; last != nil && last != r.beforePanic && !last.inUse.Load() {
-		r.shared.snapshots.put(last)
-	}
-	if r.shared.Checkpoint != nil {
+	if r.latest = s; r.shared.Checkpoint != nil {
 		s.inUse.Store(true)
-		r.shared.Checkpoint(r.Name, s)
+		r.shared.Checkpoint(r.Name, s) // That releases the last one, if it was still waiting.
+	}
+	if last != nil && last != r.beforePanic && !last.inUse.Load() {
+		r.shared.snapshots.put(last)
 	}
 }
 

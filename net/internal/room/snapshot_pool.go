@@ -25,7 +25,7 @@ func (p *snapshotPool) like(other *Snapshot) *Snapshot {
 	defer p.mu.Unlock()
 	free := &p.free[sizeClass(other)]
 	if len(*free) == 0 {
-		return &Snapshot{World: make([]byte, 0, len(other.World)+len(other.World)/4)}
+		return &Snapshot{World: make([]byte, 0, len(other.World)+len(other.World)/8)}
 	}
 	s := (*free)[len(*free)-1]
 	*free = (*free)[:len(*free)-1]

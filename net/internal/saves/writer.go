@@ -2,7 +2,9 @@ package saves
 
 import (
 	"log/slog"
+	"maps"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -16,11 +18,15 @@ import (
 // writeEvery is the time between looks at what waits to be written. Batches wake the writer less often.
 const writeEvery = 200 * time.Millisecond
 
+// maxBatch bounds the snapshots that the writer holds. While it is behind, the rest stay queued, where a newer one takes their place and frees their memory.
+const maxBatch = 32
+
 // Writer takes rooms' checkpoints, and writes them to a folder on a goroutine of its own, so that no tick waits for the disk.
 type Writer struct {
 	// Barrier is called before each batch of writes. It waits until the results reported so far are stored, since
 	// a save from after a life has ended must not outlast a crash that the life's result does not.
-	Barrier func()
+	// If it gives up, it returns false, and the rest of that Flush does without it.
+	Barrier func() bool
 	// Overrides returns what commands have changed.
 	Overrides func() []hub.Overrides
 	Log       *slog.Logger
@@ -33,7 +39,8 @@ type Writer struct {
 	// writing is held by whoever uses what follows.
 	writing   sync.Mutex
 	folder    *Folder
-	batch     map[string]*room.Snapshot
+	names     []string
+	batch     []*room.Snapshot
 	overrides []hub.Overrides
 	complain  rate.Sometimes
 }
@@ -81,7 +88,7 @@ func (w *Writer) Flush() (failure error) {
 	w.writing.Lock()
 	defer w.writing.Unlock()
 	w.mu.Lock()
-	w.batch, w.queued = w.queued, w.batch
+	w.names = slices.AppendSeq(w.names[:0], maps.Keys(w.queued))
 	w.mu.Unlock()
 	note := func(err error) {
 		if err != nil {
@@ -90,15 +97,17 @@ func (w *Writer) Flush() (failure error) {
 			w.complain.Do(func() { w.Log.Error("rooms are not being saved, and play goes on", "error", err) })
 		}
 	}
-	if len(w.batch) > 0 {
-		w.Barrier()
-	}
-	for name, s := range w.batch {
-		if note(w.folder.WriteRoom(name, s)); s != nil {
-			s.Release()
+	storing := true
+	for names := range slices.Chunk(w.names, maxBatch) {
+		w.takeBatch(names)
+		storing = storing && w.Barrier()
+		for i, s := range w.batch {
+			if note(w.folder.WriteRoom(names[i], s)); s != nil {
+				s.Release()
+			}
 		}
+		clear(w.batch)
 	}
-	clear(w.batch)
 	if latest := w.Overrides(); !reflect.DeepEqual(latest, w.overrides) {
 		err := w.folder.WriteOverrides(latest)
 		if note(err); err == nil {
@@ -106,4 +115,14 @@ func (w *Writer) Flush() (failure error) {
 		}
 	}
 	return failure
+}
+
+func (w *Writer) takeBatch(names []string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.batch = w.batch[:0]
+	for _, name := range names {
+		w.batch = append(w.batch, w.queued[name])
+		delete(w.queued, name)
+	}
 }
