@@ -1,6 +1,8 @@
 package cells
 
 import (
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/morula-engine/morula/asm"
@@ -79,7 +81,11 @@ func TestAWorldPastTheNarrowLimitIsOneOnEveryBackEndAndAfterALoad(t *testing.T) 
 		if len(moving.ID) <= pool.NarrowSlots || len(moving.ID) != g.Census().Moving || !g.isOutOfCache() {
 			t.Fatalf("%d cells are shown of %+v", len(moving.ID), g.Census())
 		}
-		for at, cell := range g.Cells(nil)[:len(moving.ID)] {
+		all := g.Cells(nil)
+		for at, cell := range all[:len(moving.ID)] {
+			if cell.Kind == KindVirus { // These are shown in map order.
+				cell = all[slices.IndexFunc(all, func(c Cell) bool { return c.Kind == KindVirus && c.X == moving.X[at] })]
+			}
 			slot := g.ids.Slot(moving.ID[at])
 			if seen[slot] || cell.Kind != moving.Kind[at] || cell.X != moving.X[at] || cell.Y != moving.Y[at] || cell.R != moving.Size[at] || cell.IsPlayer() && cell.Player != moving.Owner[at] {
 				t.Fatalf("entity %d, in slot %d, is not %+v", at, slot, cell)
@@ -116,5 +122,25 @@ func TestTheLastOf16000PeopleCanBeEaten(t *testing.T) {
 	w.Place(Cell{Player: 1, X: at.X, Y: at.Y, R: 400})
 	if w.tick(1); w.world.Join() != 0 || w.Status(last).Alive || !w.Status(last-1).Alive {
 		t.Errorf("player %d is %+v, and the one before %+v", last, w.Status(last), w.Status(last-1))
+	}
+}
+
+func TestABigWorldShowsEachVirusOnceAndBesideItsNeighbours(t *testing.T) {
+	const viruses, half = 1000, 50_000
+	world := core.NewWorld(Definition(), resolve(t, core.Values{"BIG_WORLD": true, "MAP_HW": half, "MAP_HH": half}), 1, nil)
+	g, r, want := world.Game().(*Game), core.NewRand(1, 0), map[pool.ID][3]float32{}
+	for range viruses {
+		x, y, size := r.Between(-half, half), r.Between(-half, half), r.Between(100, 140)
+		i := g.cells.Add(&g.viruses, x, y, size)
+		want[g.cells.ID[i]] = [...]float32{x, y, size}
+	}
+	g.Show()
+	m, got, leaps := &world.Scene().Moving, map[pool.ID][3]float32{}, 0
+	for i, id := range m.ID {
+		got[id] = [...]float32{m.X[i], m.Y[i], m.Size[i]}
+		leaps += boolToInt(i > 0 && core.Length(m.X[i]-m.X[i-1], m.Y[i]-m.Y[i-1]) > half/2)
+	}
+	if len(m.ID) != viruses || !maps.Equal(got, want) || leaps > 10 {
+		t.Errorf("%d viruses are shown, %d of them far from the one before; the same as were placed is %v", len(m.ID), leaps, maps.Equal(got, want))
 	}
 }

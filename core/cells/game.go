@@ -54,9 +54,10 @@ type Game struct {
 	pops    []pop
 	seen    []Cell
 
-	// shown and shownEnd are what Show works with.
-	shown    []shownBlock
-	shownEnd int
+	// These are what Show works with.
+	shown      []shownBlock
+	shownEnd   int
+	shownOrder []uint64
 
 	reserved room
 	// work is nil between the steps of a world that borrows it.

@@ -2,9 +2,11 @@ package cells
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/morula-engine/morula/core"
 	"github.com/morula-engine/morula/core/cells/internal/solver"
+	"github.com/morula-engine/morula/internal/kernel"
 	"github.com/morula-engine/morula/pool"
 )
 
@@ -97,7 +99,9 @@ func (g *Game) showPlayers(blocks []shownBlock) {
 func (g *Game) showCommon() {
 	at := g.showCrowd(&g.ejected.Block, g.shownEnd, KindEjected)
 	at = g.showCrowd(&g.dead.Block, at, KindDead)
-	g.showRun(g.viruses.Start(), at, g.viruses.Len(), KindVirus, 0)
+	if g.showRun(g.viruses.Start(), at, g.viruses.Len(), KindVirus, 0); g.isBig() {
+		g.showInMapOrder(&g.viruses, at)
+	}
 	at += g.viruses.Len()
 	g.showRun(g.mothers.Start(), at, g.mothers.Len(), KindMother, 0)
 	g.shownEnd = at + g.mothers.Len()
@@ -138,6 +142,23 @@ func (g *Game) showRun(from, at, n int, kind uint8, owner core.PlayerID) {
 	copy(m.ID[at:], c.ID[from:from+n])
 	fill(m.Kind[at:at+n], kind)
 	fill(m.Owner[at:at+n], owner)
+}
+
+// showInMapOrder lists a block's circles and ids again, band by band. Each view of a big world would otherwise have to test them all.
+func (g *Game) showInMapOrder(b *solver.Block, at int) {
+	const columns, cellsPerSquare = 1 << 16, 32
+	m, c, bands := &g.scene.Moving, g.cells, core.Sqrt(float32(b.Len())/cellsPerSquare)
+	part := func(v, half, parts float32) uint64 { return uint64(core.Clamp((v+half)/(2*half), 0, 1) * parts) }
+	order := kernel.WithCapacity(g.shownOrder[:0], 2*g.VirusCount)
+	for i := b.Start(); i < b.End(); i++ {
+		order = append(order, part(c.Y[i], g.HalfHeight, bands)<<48|part(c.X[i], g.HalfWidth, columns-1)<<32|uint64(i))
+	}
+	slices.Sort(order)
+	for n, key := range order {
+		i := uint32(key)
+		m.X[at+n], m.Y[at+n], m.Size[at+n], m.ID[at+n] = c.X[i], c.Y[i], c.R[i], c.ID[i]
+	}
+	g.shownOrder = order
 }
 
 // showCrowd leaves out the gaps, and returns where it ended. A cell's tag is its owner.

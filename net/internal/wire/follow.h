@@ -12,3 +12,16 @@
 // RESIZED_FIXED counts the bits of a resized code that are neither growth nor acceleration.
 #define RESIZED_FIXED (LENGTH_OF(const_codeResized)+2*const_shortWidthBits)
 #define MAX_GROWTH_BITS ((1<<const_shortWidthBits)-1)
+
+// On amd64, PREFETCH_FOUR asks for four lines of the tracks that come later in both frames. Few entities
+// move far in the scene, so those of the last frame mostly follow the one at DX.
+#define TRACKS_AHEAD 2048
+#define PREFETCH_TRACKS(offset) \
+	PREFETCHT0 (TRACKS_AHEAD+offset)(R14)(DX*1); \
+	PREFETCHT0 (TRACKS_AHEAD+offset)(R13)
+
+#define PREFETCH_FOUR(offset) \
+	PREFETCH_TRACKS(offset);     \
+	PREFETCH_TRACKS(offset+64);  \
+	PREFETCH_TRACKS(offset+128); \
+	PREFETCH_TRACKS(offset+192)

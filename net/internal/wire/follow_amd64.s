@@ -155,6 +155,7 @@ eight:
 	VPSLLD    $TRACK_SHIFT, Y12, Y0
 	VMOVDQU   Y0, PLACES(SP)
 	LOAD_PLACES
+	PREFETCH_FOUR(0)
 
 	// The first half of a track is x, y, size and extra. Y8 to Y11 get the changes in them.
 	ROUND(followJob_x, Y0)

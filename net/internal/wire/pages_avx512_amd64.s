@@ -71,8 +71,14 @@ run:
 	MOVQ    boxes_minY(R15), BX
 	MOVQ    boxes_maxX(R15), DX
 	MOVQ    boxes_maxY(R15), R15
+	MOVQ    to+24(FP), CX
+	SUBQ    R14, CX
+	CMPQ    CX, $(const_runPages/2)
+	JLS     half
 	NEAR(192)
 	NEAR(128)
+
+half:
 	NEAR(64)
 	NEAR(0)
 	MOVQ    to+24(FP), CX
