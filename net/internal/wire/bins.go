@@ -119,7 +119,7 @@ func (b *bins) prefetch(lane int32) {
 // startCounting sizes the bins for so many entities. The caller counts each in its span's end, and then calls layOut.
 func (b *bins) startCounting(entities int) {
 	count := 1 + entities/binLoad
-	b.along, b.spans = makeRuler(b.along.half, count<<binShift), withSpare(b.spans[:0], count)[:count]
+	b.along, b.spans = makeRuler(b.along.half, count<<binShift), withSpare(b.spans[:0], count, 4*lanes)[:count]
 	clear(b.spans)
 }
 
@@ -135,11 +135,7 @@ func (b *bins) layOut() int {
 
 // reset leaves n empty lanes.
 func (b *bins) reset(n int) {
-	b.pages, b.least, b.reach = b.pages[:0], math.MaxFloat32, 0
-	if pages := n / lanes; pages > cap(b.pages) {
-		b.pages = make([]binPage, 0, pages+pages/16+4)
-	}
-	b.pages = b.pages[:n/lanes]
+	b.pages, b.least, b.reach = withSpare(b.pages[:0], n/lanes, 4)[:n/lanes], math.MaxFloat32, 0
 	for lane := range n {
 		b.pages[lane/lanes].across[lane%lanes] = emptyLane
 	}

@@ -33,12 +33,12 @@ func capacityFor(n int) int {
 	return capacity
 }
 
-// withSpare returns s with capacity for n. If it must grow, it leaves room for small changes in n.
-func withSpare[T any](s []T, n int) []T {
+// withSpare returns s with capacity for n. If it must grow, it leaves room for small changes in n: a sixteenth, and extra.
+func withSpare[T any](s []T, n, extra int) []T {
 	if cap(s) >= n {
 		return s
 	}
-	return kernel.WithCapacity(s, n+n/16+4*lanes)
+	return kernel.WithCapacity(s, n+n/16+extra)
 }
 
 // circle is an exact place and size, which decide who sees an entity.
