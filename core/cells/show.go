@@ -99,8 +99,10 @@ func (g *Game) showPlayers(blocks []shownBlock) {
 func (g *Game) showCommon() {
 	at := g.showCrowd(&g.ejected.Block, g.shownEnd, KindEjected)
 	at = g.showCrowd(&g.dead.Block, at, KindDead)
-	if g.showRun(g.viruses.Start(), at, g.viruses.Len(), KindVirus, 0); g.isBig() {
-		g.showInMapOrder(&g.viruses, at)
+	if g.isBig() {
+		g.showVirusesInMapOrder(at)
+	} else {
+		g.showRun(g.viruses.Start(), at, g.viruses.Len(), KindVirus, 0)
 	}
 	at += g.viruses.Len()
 	g.showRun(g.mothers.Start(), at, g.mothers.Len(), KindMother, 0)
@@ -144,10 +146,11 @@ func (g *Game) showRun(from, at, n int, kind uint8, owner core.PlayerID) {
 	fill(m.Owner[at:at+n], owner)
 }
 
-// showInMapOrder lists a block's circles and ids again, band by band. Each view of a big world would otherwise have to test them all.
-func (g *Game) showInMapOrder(b *solver.Block, at int) {
+// showVirusesInMapOrder lists them band by band. Each view of a big world would otherwise have to test them all.
+func (g *Game) showVirusesInMapOrder(at int) {
 	const columns, cellsPerSquare = 1 << 16, 32
-	m, c, bands := &g.scene.Moving, g.cells, core.Sqrt(float32(b.Len())/cellsPerSquare)
+	m, c, b := &g.scene.Moving, g.cells, &g.viruses
+	bands := core.Sqrt(float32(b.Len()) / cellsPerSquare)
 	part := func(v, half, parts float32) uint64 { return uint64(core.Clamp((v+half)/(2*half), 0, 1) * parts) }
 	order := kernel.WithCapacity(g.shownOrder[:0], 2*g.VirusCount)
 	for i := b.Start(); i < b.End(); i++ {
@@ -157,6 +160,7 @@ func (g *Game) showInMapOrder(b *solver.Block, at int) {
 	for n, key := range order {
 		i := uint32(key)
 		m.X[at+n], m.Y[at+n], m.Size[at+n], m.ID[at+n] = c.X[i], c.Y[i], c.R[i], c.ID[i]
+		m.Kind[at+n], m.Owner[at+n] = KindVirus, 0
 	}
 	g.shownOrder = order
 }
